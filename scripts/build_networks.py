@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coexact.job import logged
+
 from coexact.coactivity.cell_networks import export_networks, find_cells, median_cells
 from coexact.coactivity.networks import COLUMNS, build_networks
 from coexact.coactivity.results import attempt, write_results
 from coexact.coactivity.study import join_datasets, open_datasets
-from coexact.errors import logged
 from coexact.storage import read_table
 
 if TYPE_CHECKING:

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.inputs.anndata_gate import symbols_of
 from coexact.mixtures.analysis import write_calls
 from coexact.mixtures.expression import expression_of

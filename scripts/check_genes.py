@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged, logger
+from coexact.job import logged
+
+from coexact.errors import logger
 from coexact.inputs.gene_check import check_genes
 from coexact.storage import read_table, whole_file
 

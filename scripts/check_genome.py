@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged, logger
+from coexact.job import logged
+
+from coexact.errors import logger
 from coexact.reads.annotation import read_exons
 from coexact.reads.genome import describe_fasta, describe_index
 from coexact.reads.memory import require_memory

@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import pandas as pd
 
 from coexact.cotan.files import load_model
 from coexact.cotan.null_check import check_on_null
-from coexact.errors import UnsupportedError, logged, logger
+from coexact.errors import UnsupportedError, logger
 from coexact.storage import read_table, write_table
 
 if TYPE_CHECKING:

@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import pandas as pd
 
-from coexact.errors import UnsupportedError, logged
+from coexact.errors import UnsupportedError
 from coexact.gene_space.clusters import GENE_COLUMNS, TREE_COLUMNS, GeneClusters, cluster_genes
 from coexact.gene_space.sources import load_fit
 from coexact.storage import write_json, write_table

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.reads.collect import collect_runs, copy_logs, sum_cells
 from coexact.reads.runs import keyed_runs
 from coexact.storage import read_json, read_table, write_h5ad, write_table

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.coactivity.comparability import COLUMNS, compare_datasets
 from coexact.coactivity.results import attempt, write_results
 from coexact.coactivity.study import join_datasets, open_datasets
-from coexact.errors import logged
 from coexact.storage import read_table
 
 if TYPE_CHECKING:

@@ -4,10 +4,12 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import pandas as pd
 
 from coexact.cotan.files import load_model
-from coexact.errors import UnsupportedError, logged
+from coexact.errors import UnsupportedError
 from coexact.gene_space.over_representation import COLUMNS as SET_COLUMNS
 from coexact.populations.cells import Cells
 from coexact.populations.files import groupings, read_labels, write_grouped

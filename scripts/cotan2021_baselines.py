@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coexact.errors import UnsupportedError, logged
+from coexact.job import logged
+
+from coexact.errors import UnsupportedError
 from coexact.gene_space.sources import load_fit
 from coexact.papers.cotan2021_baselines import error_counts, figure_2
 from coexact.storage import read_h5ad, write_json, write_table

@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coexact.errors import UnsupportedError, logged
+from coexact.job import logged
+
+from coexact.errors import UnsupportedError
 from coexact.gene_space.heatmaps import heatmap_table
 from coexact.gene_space.sources import load_fit
 from coexact.inputs.gene_sets import read_ontology

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.reads.counting import count_batch
 from coexact.reads.memory import require_memory
 from coexact.reads.runs import local_runs, select_runs

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.coactivity.chosen_genes import COLUMNS, count_coactivation
 from coexact.coactivity.results import attempt, write_results
 from coexact.coactivity.study import join_datasets, open_datasets
-from coexact.errors import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

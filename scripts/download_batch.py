@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.reads.downloading import download_batch
 from coexact.reads.runs import runs_to_probe, select_runs
 

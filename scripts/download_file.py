@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.archives.download import RemoteFile, download
-from coexact.errors import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

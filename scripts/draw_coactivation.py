@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.coactivity.results import files_of
 from coexact.coactivity.section_markers import describe_coactivation
-from coexact.errors import logged
 from coexact.report.section import Section
 
 if TYPE_CHECKING:

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.cotan.section import report_cotan
 from coexact.cotan.section_cleaning import report_cleaning
-from coexact.errors import logged
 from coexact.report.section import Section
 from coexact.storage import read_summary
 

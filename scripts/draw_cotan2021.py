@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.papers.comparison import report_comparison
 from coexact.papers.cotan2021_section import compare, show_cortex, show_figure_2, why_missing
 from coexact.report.section import Section

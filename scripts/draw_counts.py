@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import anndata
 
-from coexact.errors import logged
 from coexact.inputs.metadata import prepare_colouring
 from coexact.inputs.section import describe_counts
 from coexact.report.section import Section

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import pandas as pd
 
-from coexact.errors import logged
 from coexact.gene_space.markers import modelled_genes
 from coexact.gene_space.over_representation import COLUMNS, lists_in, over_representation
 from coexact.gene_space.section import (

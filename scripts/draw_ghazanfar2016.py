@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.papers.ghazanfar2016 import describe_reproduction
 from coexact.report.section import Section
 

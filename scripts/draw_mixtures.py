@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.mixtures.section import describe_mixtures
 from coexact.report.section import Section
 from coexact.storage import read_h5ad

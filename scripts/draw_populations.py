@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import h5py
 from anndata.io import read_elem
 
-from coexact.errors import logged
 from coexact.inputs.metadata import prepare_colouring
 from coexact.populations.cells import POPULATION, as_labels
 from coexact.populations.files import read_grouped, read_labels

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.reads.section import describe_reads
 from coexact.report.section import Section
 from coexact.storage import read_h5ad, read_json, read_table

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.archives.saving import RunFiles, load_runs
 from coexact.archives.section import describe_runs
-from coexact.errors import logged
 from coexact.report.section import Section
 
 if TYPE_CHECKING:

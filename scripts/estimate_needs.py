@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.archives.plan import plan_table, plan_text, size_of_index
 from coexact.archives.saving import RunFiles, load_runs
-from coexact.errors import logged
 from coexact.storage import write_table
 
 if TYPE_CHECKING:

@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.coactivity.markers import COLUMNS, find_markers
 from coexact.coactivity.names import GROUPS
 from coexact.coactivity.results import attempt, write_results
 from coexact.coactivity.study import join_datasets, open_datasets
-from coexact.errors import logged
 from coexact.inputs.sheets import read_names
 from coexact.storage import write_table
 

@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import pandas as pd
 
-from coexact.errors import UnsupportedError, logged
+from coexact.errors import UnsupportedError
 from coexact.gene_space.modules import MODULE_COLUMNS, find_modules
 from coexact.gene_space.sources import load_fit
 from coexact.storage import read_table, write_table

@@ -3,10 +3,12 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import pandas as pd
 
 from coexact.cotan.files import load_model
-from coexact.errors import UnsupportedError, logged
+from coexact.errors import UnsupportedError
 from coexact.populations.cells import POPULATION, UMAP_COLUMNS, Cells
 from coexact.populations.search import Settings, find_populations
 from coexact.storage import read_h5ad, write_json, write_table

@@ -3,11 +3,13 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import pandas as pd
 
 from coexact.coactivity.activity import active_of
 from coexact.coactivity.study import open_datasets
-from coexact.errors import UnsupportedError, logged
+from coexact.errors import UnsupportedError
 from coexact.populations.files import groupings, read_labels, write_grouped
 from coexact.populations.uniqueness import (
     EDGE_COLUMNS,

@@ -3,12 +3,14 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import pandas as pd
 
 from coexact.cotan.cleaning import Cuts, clean
 from coexact.cotan.model import fit_tally
 from coexact.cotan.tables import cell_estimates, describe_fit
-from coexact.errors import UnsupportedError, logged, logger
+from coexact.errors import UnsupportedError, logger
 from coexact.storage import read_h5ad, write_json, write_table
 
 if TYPE_CHECKING:

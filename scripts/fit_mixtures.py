@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.mixtures.analysis import fit_shard
 from coexact.mixtures.groups import GeneGroups
 from coexact.mixtures.settings import Settings

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import numpy as np
 import pandas as pd
 
@@ -9,7 +11,7 @@ from coexact.cotan.edge_search import EdgeRule
 from coexact.cotan.edges import EDGE_COLUMNS, gather_edges
 from coexact.cotan.files import load_model, load_shard, read_var
 from coexact.cotan.tables import ESTIMATES, gene_estimates
-from coexact.errors import UnsupportedError, logged
+from coexact.errors import UnsupportedError
 from coexact.storage import read_json, write_json, write_table
 
 if TYPE_CHECKING:

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.gene_space.gene_sets import read_gene_sets
 from coexact.storage import write_json
 

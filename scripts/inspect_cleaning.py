@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import pandas as pd
 
 from coexact.cotan.cleaning import Cuts, clean
 from coexact.cotan.inspection import inspect_rounds
-from coexact.errors import UnsupportedError, logged
+from coexact.errors import UnsupportedError
 from coexact.storage import read_h5ad, read_summary, write_table
 
 if TYPE_CHECKING:

@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.archives.finding import find_runs
 from coexact.archives.saving import RunFiles, keep_edits, save_runs
-from coexact.errors import logged, logger
+from coexact.errors import logger
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.archives.locations import digest
-from coexact.errors import logged, logger
+from coexact.errors import logger
 from coexact.reads.batches import Limits
 from coexact.reads.ledger import check_first_reads, plan_dataset, remove_abandoned
 from coexact.reads.runs import keyed_runs

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.reads.annotation import read_exons
 from coexact.reads.memory import require_memory
 from coexact.reads.probe import probe_strands

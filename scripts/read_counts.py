@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.inputs.matrices import read_counts
 from coexact.storage import write_h5ad, write_table
 

@@ -4,7 +4,9 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coexact.errors import InputError, logged
+from coexact.job import logged
+
+from coexact.errors import InputError
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.compute import shard_range
 from coexact.cotan.edge_search import EdgeRule
 from coexact.cotan.edges import scan
 from coexact.cotan.files import load_model, save_shard
-from coexact.errors import UnsupportedError, logged
+from coexact.errors import UnsupportedError
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

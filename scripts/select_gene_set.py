@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 from coexact.coactivity.gene_set import select_gene_set
-from coexact.errors import logged
 from coexact.storage import write_table
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.reads.genome import ensure_index
 from coexact.storage import read_json
 

@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged, logger
+from coexact.job import logged
+
+from coexact.errors import logger
 from coexact.mixtures.analysis import survey_dataset
 from coexact.mixtures.expression import expression_of
 from coexact.mixtures.settings import Settings

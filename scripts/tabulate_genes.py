@@ -3,7 +3,9 @@
 import shutil
 from typing import TYPE_CHECKING
 
-from coexact.errors import UnsupportedError, logged
+from coexact.job import logged
+
+from coexact.errors import UnsupportedError
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

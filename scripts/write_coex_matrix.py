@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from coexact.job import logged
+
 import h5py
 
 from coexact.cotan.files import load_model, read_var
 from coexact.cotan.full_matrix import write_matrix
-from coexact.errors import UnsupportedError, logged
+from coexact.errors import UnsupportedError
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from coexact.errors import logged
+from coexact.job import logged
+
 from coexact.report.page import write_report
 
 if TYPE_CHECKING:
