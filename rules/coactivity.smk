@@ -18,7 +18,7 @@ rule find_markers:
         "benchmarks/combined/find_markers.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 4
+    threads: cores(4, per_input_mb=0.02)
     resources:
         mem_mb=memory(1000, 1),
         runtime=minutes(10, 5),
@@ -98,7 +98,7 @@ rule build_networks:
         "benchmarks/combined/build_networks.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 8
+    threads: cores(8, per_input_mb=0.1)
     resources:
         mem_mb=memory(1200, 1),
         runtime=minutes(10, 10),

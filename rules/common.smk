@@ -73,6 +73,20 @@ def section(folder, category):
     )
 
 
+def cores(most, per_input_mb):
+    """Threads for a job: one, plus so many per megabyte of input. Small jobs then run side by side.
+
+    Snakemake asks again once the input exists. Until then `input.size_mb` gives no number.
+    """
+
+    def threads(wildcards, input):
+        if not all(Path(path).exists() for path in input):
+            return most
+        return min(most, int(1 + per_input_mb * sum(Path(path).stat().st_size for path in input) / 1e6))
+
+    return threads
+
+
 def memory(base_mb, per_input_mb=0):
     """Megabytes for a job: a base, plus so many per megabyte of input. Grows with each retry."""
     return lambda wildcards, input, attempt: attempt * int(base_mb + per_input_mb * input.size_mb)

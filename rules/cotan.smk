@@ -22,7 +22,7 @@ rule fit_cotan:
         "benchmarks/{dataset}/fit_cotan.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 2
+    threads: cores(2, per_input_mb=0.02)
     resources:
         mem_mb=memory(800, 3),
         runtime=minutes(10, 10),
@@ -47,7 +47,7 @@ rule scan_pairs:
         "benchmarks/{dataset}/scan_pairs/{shard}_of_{shards}.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 8
+    threads: cores(8, per_input_mb=0.2)
     resources:
         mem_mb=memory(1000, 3),
         runtime=minutes(10, 30),
@@ -153,7 +153,7 @@ rule write_coex_matrix:
         "benchmarks/{dataset}/write_coex_matrix.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 4
+    threads: cores(4, per_input_mb=1)
     resources:
         mem_mb=memory(1500, 3),
         runtime=minutes(20, 60),
@@ -201,7 +201,7 @@ rule check_null:
         "benchmarks/{dataset}/check_null.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 2
+    threads: cores(2, per_input_mb=0.1)
     resources:
         mem_mb=memory(1000, 2),
         runtime=minutes(10, 20),

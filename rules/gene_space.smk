@@ -42,7 +42,7 @@ rule cluster_genes:
         "benchmarks/{dataset}/cluster_genes.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 4
+    threads: cores(4, per_input_mb=1)
     resources:
         mem_mb=memory(1000, 14),
         runtime=minutes(20, 60),
@@ -68,7 +68,7 @@ rule find_modules:
         "benchmarks/{dataset}/find_modules.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 4
+    threads: cores(4, per_input_mb=0.5)
     resources:
         mem_mb=memory(1500, 4),
         runtime=minutes(20, 60),

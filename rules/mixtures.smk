@@ -17,7 +17,7 @@ rule survey_mixtures:
         "benchmarks/{dataset}/survey_mixtures.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 4
+    threads: cores(4, per_input_mb=0.05)
     resources:
         mem_mb=memory(800, 3),
         runtime=minutes(10, 5),
@@ -41,7 +41,7 @@ rule fit_mixtures:
         "benchmarks/{dataset}/fit_mixtures_{shard}.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 16
+    threads: cores(16, per_input_mb=MIXTURE["repeats"] / (100 * MIXTURE["shards"]))
     resources:
         mem_mb=memory(600 + MIXTURE["repeats"] // MIXTURE["shards"], 1.5),
         runtime=minutes(10 + MIXTURE["repeats"] // (20 * MIXTURE["shards"])),
@@ -70,7 +70,7 @@ rule call_ternary:
         "benchmarks/{dataset}/call_ternary.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 4
+    threads: cores(4, per_input_mb=0.02)
     resources:
         mem_mb=memory(800, 2),
         runtime=minutes(10, 5),

@@ -41,7 +41,7 @@ rule find_populations:
         "benchmarks/{dataset}/find_populations.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 4
+    threads: cores(4, per_input_mb=0.1)
     resources:
         mem_mb=memory(1500, 2),
         runtime=minutes(20, 60),
@@ -80,7 +80,7 @@ rule compare_groups:
         "benchmarks/{dataset}/compare_groups.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 4
+    threads: cores(4, per_input_mb=0.1)
     resources:
         mem_mb=memory(1500, 2),
         runtime=minutes(20, 30),
@@ -112,7 +112,7 @@ rule find_unique_activity:
         "benchmarks/{dataset}/find_unique_activity.tsv"
     conda:
         "../envs/coexact.yaml"
-    threads: 2
+    threads: cores(2, per_input_mb=0.02)
     resources:
         mem_mb=memory(1500, 1),
         runtime=minutes(10, 10),

@@ -67,7 +67,7 @@ if not OWN_INDEX:
             "benchmarks/star_index.tsv"
         conda:
             "../envs/reads.yaml"
-        threads: 8
+        threads: cores(8, per_input_mb=0.5)
         resources:
             mem_mb=star_memory,
             runtime=minutes(20, per_input_gb=300),
@@ -171,7 +171,7 @@ rule count_batch:
     priority: 1
     conda:
         "../envs/reads.yaml"
-    threads: 8
+    threads: batch_cores
     resources:
         mem_mb=star_memory,
         runtime=batch_minutes(30, per_gigabyte=90),

@@ -92,6 +92,11 @@ def collecting_memory(wildcards, attempt):
     return attempt * (1000 + runs // 2)
 
 
+def batch_cores(wildcards):
+    """A thread for each 25 MB of FASTQ, up to eight."""
+    return min(8, int(1 + 40 * batch_of(wildcards)["gigabytes"]))
+
+
 def batch_minutes(base, per_gigabyte):
     """Run time for a batch: a base, plus so many minutes of one core per gigabyte of FASTQ."""
     return lambda wildcards, attempt, threads: attempt * int(
