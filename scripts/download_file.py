@@ -5,12 +5,10 @@ from typing import TYPE_CHECKING
 
 from coexact.job import logged
 
-from coexact.archives.download import RemoteFile, download
+from coexact.archives.download import RemoteFile, download_once
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    path = Path(snakemake.output.file)
-    if not path.exists():
-        download(RemoteFile(**snakemake.params.file), path, snakemake.params.settings)
+    download_once(RemoteFile(**snakemake.params.file), Path(snakemake.output.file), snakemake.params.settings)

@@ -2,11 +2,12 @@ import gzip
 import hashlib
 import random
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from coexact.archives.client import DownloadError
-from coexact.archives.download import RemoteFile, download
+from coexact.archives.download import RemoteFile, download, download_once
 from coexact.archives.locations import PUBLIC_ADDRESSES, file_name, redirected
 from support.schema import SCHEMA
 
@@ -115,6 +116,19 @@ def test_two_versions_of_a_file_are_never_joined(server, path):
     server.add_file("counts.tsv", b"b" * 1000)
     download(file, path, server.settings())
     assert path.read_bytes() == b"b" * 1000
+
+
+@pytest.mark.parametrize("faults", [[], [404]], ids=["the first succeeds", "the first fails"])
+def test_projects_that_share_a_folder_take_turns(server, tmp_path, faults):
+    content, path = b"ACGT" * 1_000_000, tmp_path / "key/genome.fa"
+    file = RemoteFile(server.add_file("genome.fa", content))  # nothing but the lock protects such a file
+    server.delay = 0.2
+    server.misbehave("genome", *faults)
+    with ThreadPoolExecutor(3) as pool:
+        projects = [pool.submit(download_once, file, path, server.settings()) for _ in range(3)]
+    assert sum(project.exception() is not None for project in projects) == len(faults)
+    assert len(server.requests) == 1 + len(faults)
+    assert path.read_bytes() == content
 
 
 @pytest.mark.parametrize(

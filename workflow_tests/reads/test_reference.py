@@ -1,4 +1,5 @@
 import gzip
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -101,6 +102,15 @@ def test_without_star_the_message_says_how_to_get_it(tmp_path, monkeypatch):
             describe(tmp_path), tmp_path / "genome.fa", tmp_path / "genes.gtf", threads=1, memory_mb=2000
         )
     assert list((tmp_path / "indexes").iterdir()) == []
+
+
+def test_projects_that_share_a_folder_build_an_index_once(tmp_path, caplog):
+    caplog.set_level("INFO", "coexact")
+    genome, files = describe(tmp_path), (tmp_path / "genome.fa", tmp_path / "genes.gtf")
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda _: ensure_index(genome, *files, threads=1, memory_mb=2000), range(2)))
+    assert caplog.text.count("genomeGenerate") == 1
+    assert list(map(str, (tmp_path / "indexes").iterdir())) == [genome["index"]]
 
 
 def test_half_an_index_is_refused(tmp_path):

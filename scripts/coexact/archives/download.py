@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from coexact.archives.client import PassingError, Settings, get, is_web_page, with_retries
 from coexact.archives.locations import digest, file_name
+from coexact.archives.sharing import make_once
 from coexact.errors import logger
 
 CHUNK = 1 << 20
@@ -42,6 +43,11 @@ def download(file: RemoteFile, path: Path, settings: Settings, bar: tqdm | None 
     transfer.partial.replace(path)
     transfer.version.unlink(missing_ok=True)
     logger.info("Downloaded %s (%d bytes)", file.url, path.stat().st_size)
+
+
+def download_once(file: RemoteFile, path: Path, settings: Settings) -> None:
+    """Download `file` unless some project has. Two at once would append to the same hidden file."""
+    make_once(path, path.parent, partial(download, file, path, settings))
 
 
 class _Transfer:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from coexact.archives.locations import digest, file_digest
+from coexact.archives.sharing import make_once
 from coexact.errors import InputError, logger
 from coexact.inputs.text import listed, numbered_lines
 from coexact.reads.memory import index_mb, prefix_length, require_memory
@@ -119,9 +120,12 @@ def ensure_index(genome: dict[str, Any], fasta: str, gtf: str, *, threads: int, 
     """Build the index unless it exists. It gets its name only when whole, so projects can share it."""
     index = Path(genome["index"])
     require_memory(genome["index_mb"], memory_mb)
-    if (index / PARAMETERS).exists():
-        logger.info("Using the index in %s.", index)
-        return
+    make_once(index / PARAMETERS, index.parent, lambda: _build_index(genome, fasta, gtf, threads, memory_mb))
+    logger.info("Using the index in %s.", index)
+
+
+def _build_index(genome: dict[str, Any], fasta: str, gtf: str, threads: int, memory_mb: int) -> None:
+    index = Path(genome["index"])
     with scratch_folder(index.with_name(f"unfinished-{digest(str(Path.cwd()))}")) as folder:
         for source, name in ((fasta, "genome.fa"), (gtf, "genes.gtf")):
             with (folder / name).open("w", encoding="utf-8") as plain:
@@ -135,8 +139,4 @@ def ensure_index(genome: dict[str, Any], fasta: str, gtf: str, *, threads: int, 
             "limitGenomeGenerateRAM": memory_mb * 2**20 * 9 // 10,
         }
         run_star(folder, options | genome["options"])
-        try:
-            (folder / "index").rename(index)
-        except OSError:
-            if not (index / PARAMETERS).exists():  # else another project was quicker
-                raise
+        (folder / "index").rename(index)
