@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import os
 import shutil
@@ -8,6 +9,8 @@ import pytest
 
 from coexact.archives.client import DownloadError
 from coexact.archives.fetch import fetch_runs
+from coexact.reads.downloading import download_batch
+from coexact.reads.runs import keyed_runs, local_runs
 from support.archive_server import Run
 from support.machine import require
 
@@ -33,6 +36,19 @@ def test_a_batch_arrives_with_limited_parallelism(server, runs, tmp_path, parall
 def test_local_files_pass_through(server, runs, tmp_path):
     own = runs.head(1).assign(fastq_1="/data/own.fq", fastq_2="")
     assert list(fetch_runs(own, tmp_path / "batch", server.settings())["fastq_1"]) == ["/data/own.fq"]
+
+
+@pytest.mark.parametrize(("suffix", "pack"), [("", bytes), (".gz", gzip.compress), (".bz2", bz2.compress)])
+def test_kept_files_are_gzipped_and_an_own_mate_stays(server, tmp_path, suffix, pack):
+    content, own = pack(gzip.decompress(READS)), tmp_path / f"own.fq{suffix}"
+    own.write_bytes(content)
+    url = server.add_file(f"first.fq{suffix}", content)
+    (tmp_path / "runs.csv").write_text(f"cell,fastq_1,fastq_2\nA1,{url},{own}\n")
+    runs = keyed_runs(tmp_path / "runs.csv")
+    download_batch(runs, tmp_path / "batch", tmp_path / "kept", server.settings(), keep=True)
+    (run,) = local_runs(runs, [tmp_path / "batch"]).values()
+    assert sequences(run["fastq_1"]) == sequences(run["fastq_2"]) == ["ACGT"] * 50
+    assert own.read_bytes() == content
 
 
 def test_a_failed_batch_names_its_runs_and_the_next_try_fetches_only_the_rest(server, runs, tmp_path):

@@ -120,11 +120,16 @@ class _Transfer:
             return "the file is empty"
         if self.file.size not in (None, size):
             return f"the file has {size} bytes, not the {self.file.size} expected"
-        with self.partial.open("rb") as content:
-            if self.file.md5:
+        if self.file.md5:
+            with self.partial.open("rb") as content:
                 found = hashlib.file_digest(content, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
-                return None if found == self.file.md5.lower() else f"its MD5 is {found}, not {self.file.md5}"
-            return _gzip_fault(self.partial) if content.read(2) == GZIP_MAGIC else None
+            return None if found == self.file.md5.lower() else f"its MD5 is {found}, not {self.file.md5}"
+        return _gzip_fault(self.partial) if is_gzip(self.partial) else None
+
+
+def is_gzip(path: Path) -> bool:
+    with path.open("rb") as content:
+        return content.read(2) == GZIP_MAGIC
 
 
 def _gzip_fault(path: Path) -> str | None:
