@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +13,7 @@ import pytest
 from coexact.archives.locations import MM10
 from coexact.storage import read_h5ad, read_table
 from support.archive_server import ArchiveServer, Run
+from support.reads import exon_line, random_bases
 from support.workflow import snakemake
 
 FAULTS = ["429", 500, "stall", "cut", "corrupt", "html", "empty"]
@@ -103,6 +106,41 @@ def test_a_second_project_shares_the_reference_even_with_a_newer_installation(st
     snakemake(tmp_path, study["config"], "work/reference/genomeParameters.txt")
     assert not study["server"].requests
     assert (tmp_path / "work/reference/genomeParameters.txt").stat().st_mtime == 1e9
+
+
+def test_two_projects_fetch_a_shared_file_once(server, tmp_path):
+    gtf = server.add_file("genes.gtf", exon_line("chr1", 1, 100, "+", "g").encode())
+    config = {
+        "datasets": {"study": {"accession": "GSE100"}},
+        "reference": {"fasta": server.add_file("genome.fa", b""), "gtf": gtf, "folder": "../shared"},
+        "downloads": server.settings(),
+    }
+    server.delay = 5
+
+    def run(name):
+        (tmp_path / name).mkdir()
+        snakemake(tmp_path / name, config, "work/reference/genes.tsv")
+        return list(read_table(tmp_path / name / "work/reference/genes.tsv")["gene"])
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(run, ["first", "second"])) == [["g"], ["g"]]
+    assert len(server.requests) == 1
+
+
+def test_the_plan_names_the_memory_that_star_jobs_ask_for(server, tmp_path):
+    (tmp_path / "genome.fa").write_text(f">chr1\n{random_bases(5000)}\n")
+    (tmp_path / "genes.gtf").write_text(exon_line("chr1", 1, 100, "+", "g"))
+    (tmp_path / "runs.csv").write_text(f"cell,fastq_1\nA1,{server.add_file('a.fq', b'')}\n")
+    config = {
+        "datasets": {"study": {"runs": "runs.csv"}},
+        "reference": {"fasta": "genome.fa", "gtf": "genes.gtf"},
+        "downloads": server.settings(),
+    }
+    snakemake(tmp_path, config, "plan", "work/reference/genome.json", cores=1)
+    jobs = snakemake(tmp_path, config, "work/reference/genomeParameters.txt", "--dry-run", cores=64)
+    asked = int(re.search(r"mem_mb=(\d+)", jobs.partition("rule star_index")[2])[1])
+    planned = read_table(tmp_path / "results/plan.tsv")["memory_gb"].item()
+    assert planned == pytest.approx(asked * 2**20 / 1e9, abs=0.05)
 
 
 def test_the_default_reference_is_checksummed(server, tmp_path):

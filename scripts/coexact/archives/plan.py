@@ -13,7 +13,7 @@ from coexact.archives.run_sheets import sources
 from coexact.archives.run_table import size_text, total_bytes
 from coexact.reads.batches import Limits, plan_batches
 from coexact.reads.genome import INDEX_PARTS, read_fasta
-from coexact.reads.memory import index_mb, machine_memory_mb, with_headroom
+from coexact.reads.memory import STAR_THREADS, index_mb, machine_memory_mb, star_job_mb, with_headroom
 
 PLAN_COLUMNS = [
     *("dataset", "study", "title", "cells", "runs", "only_in_sra", "bytes", "download_bytes"),
@@ -47,9 +47,8 @@ def size_of_index(reference: dict[str, Any]) -> IndexSize:
 def plan_table(found: dict[str, FoundRuns], reads: dict[str, Any], index: IndexSize | None) -> pd.DataFrame:
     """One row for each study of each dataset. Disk and memory are the whole dataset's."""
     rows = []
-    for dataset, runs in (
-        (name, part.runs.assign(source=sources(part.runs))) for name, part in found.items()
-    ):
+    for dataset in found:
+        runs = found[dataset].runs.assign(source=sources(found[dataset].runs))
         needs = {"disk_gb": _disk_gb(runs, reads), "memory_gb": index and _memory_gb(index)}
         for study, part in runs.groupby("study"):
             rows.append(
@@ -63,7 +62,7 @@ def plan_table(found: dict[str, FoundRuns], reads: dict[str, Any], index: IndexS
 
 
 def _memory_gb(index: IndexSize) -> float:
-    return round(with_headroom(index.megabytes) * 2**20 / 1e9, 1)
+    return round(star_job_mb(index.megabytes) * 2**20 / 1e9, 1)
 
 
 def _disk_gb(runs: pd.DataFrame, reads: dict[str, Any]) -> float:
@@ -109,8 +108,9 @@ def _needs(table: pd.DataFrame, index: IndexSize) -> list[str]:
     lines = [
         f"Download: {size_text(table['download_bytes'].sum())} of reads.",
         f"Disk:     about {size_text(disk)} at the peak, and {index_size} for STAR's index.",
-        f"Memory:   {_memory_gb(index)} GB for each STAR job, with {index.genome}.",
+        f"Memory:   {_memory_gb(index)} GB for each STAR job on {STAR_THREADS} threads, with {index.genome}.",
     ]
+    # A smaller machine runs fewer threads, so their share is no reason to warn.
     if with_headroom(index.megabytes) > machine_memory_mb():
         lines.append(
             f"          This machine has {size_text(machine_memory_mb() * 2**20)}. Use a cluster or a larger "

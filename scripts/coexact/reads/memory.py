@@ -8,6 +8,8 @@ from coexact.errors import InputError
 
 CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 WORKING_MB = 1000  # STAR's buffers, and Python beside it
+THREAD_MB = 200
+STAR_THREADS = 8  # what the rules ask for; Snakemake gives no more than --cores
 
 
 def prefix_length(genome_bases: int) -> int:
@@ -26,6 +28,11 @@ def index_mb(genome_bases: int, sparsity: int = 1) -> int:
 def with_headroom(index_size_mb: int) -> int:
     """A fifth more than the index, for its splice junctions and for sorting, plus the working memory."""
     return index_size_mb * 6 // 5 + WORKING_MB
+
+
+def star_job_mb(index_size_mb: int, threads: int = STAR_THREADS) -> int:
+    """What a STAR job asks for on its first try."""
+    return with_headroom(index_size_mb) + THREAD_MB * threads
 
 
 def machine_memory_mb() -> int:
