@@ -90,7 +90,7 @@ class Archives:
             url = f"{PUBLIC_ADDRESSES['ena_api']}/filereport"
             rows = self._ask(url, query | {"format": "tsv", "limit": "0"}, _ena_rows)
             logger.info("ENA lists %d runs for %s", len(rows), accession)
-            self._file(rows, also_under=[accession])
+            self._remember(rows, also_under=[accession])
 
     def _ask_sra(self, accession: str) -> None:
         """New and some older runs are in SRA but not in ENA."""
@@ -98,9 +98,9 @@ class Archives:
         if search.get("count", "0") != "0":
             query = {"db": "sra", "rettype": "runinfo", "retmode": "text"}
             query |= {"WebEnv": search["webenv"], "query_key": search["querykey"]}
-            self._file(self._ask(f"{PUBLIC_ADDRESSES['ncbi_api']}/efetch.fcgi", query, _run_info_rows))
+            self._remember(self._ask(f"{PUBLIC_ADDRESSES['ncbi_api']}/efetch.fcgi", query, _run_info_rows))
 
-    def _file(self, rows: list[dict[str, str]], also_under: Sequence[str] = ()) -> None:
+    def _remember(self, rows: list[dict[str, str]], also_under: Sequence[str] = ()) -> None:
         export = pd.DataFrame(rows).rename(columns=lambda name: SPELLINGS.get(header_key(name), name))
         for row, run in zip(rows, from_export(export).to_dict("records"), strict=True):
             if run["run"]:

@@ -28,11 +28,11 @@ def save_runs(found: FoundRuns, files: RunFiles) -> None:
 def load_runs(files: RunFiles) -> FoundRuns:
     """What was saved, with the user's edits and a remark on them."""
     summary = read_json(files.summary)
-    edited = (
-        [] if file_digest(files.runs) == summary["digest"] else [f"{files.runs} is used as you edited it."]
-    )
+    remarks = summary["remarks"]
+    if file_digest(files.runs) != summary["digest"]:
+        remarks.append(f"{files.runs} is used as you edited it.")
     left_out = read_table(files.left_out, text=LEFT_OUT_COLUMNS).fillna("")
-    return FoundRuns(read_runs(files.runs), left_out, [*summary["remarks"], *edited])
+    return FoundRuns(read_runs(files.runs), left_out, remarks)
 
 
 def keep_edits(old: RunFiles, fresh: RunFiles, sheet: str | None) -> None:

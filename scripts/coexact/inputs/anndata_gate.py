@@ -66,11 +66,11 @@ def choose_counts(
         matrix = matrix if cells_in_rows else matrix.T.tocsr()
         kind = kind_of(matrix)
         # Some files keep an empty X as a placeholder, and the counts elsewhere.
-        found = kind == "counts" and (matrix.nnz > 0 or best is None)
-        if best is None or found or (kind == "normalised" and (best[2] != kind or not best[1].nnz)):
+        if kind == "counts" and matrix.nnz:
             best = slot, matrix, kind
-        if found and matrix.nnz:
             break
+        if best is None or (kind == "normalised" and best[2] != "normalised"):
+            best = slot, matrix, kind
     if best is None:
         raise InputError(f"{source} has nothing in X. Set `layer` to one of {listed(choices, 20)}.")
     slot, matrix, kind = best

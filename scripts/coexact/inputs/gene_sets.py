@@ -7,7 +7,7 @@ from pathlib import Path
 
 from coexact.errors import InputError
 from coexact.inputs.sheets import raise_faults
-from coexact.inputs.text import is_blank, listed, numbered_lines
+from coexact.inputs.text import as_list, is_blank, listed, numbered_lines
 
 GAF_COLUMNS = 15  # of 17; the last two are optional
 
@@ -49,7 +49,7 @@ class Ontology:
 
     def genes(self, terms: str | Iterable[str], *, descendants: bool = False) -> list[str]:
         """The sorted symbols annotated to any of `terms`."""
-        terms = [terms] if isinstance(terms, str) else list(terms)
+        terms = as_list(terms)
         if unknown := [term for term in terms if term not in self.names]:
             raise InputError(f"This Gene Ontology release has no current term {listed(unknown)}.")
         inherited: dict[str, set[str]] = {}

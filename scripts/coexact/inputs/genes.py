@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from coexact.errors import InputError, UnsupportedError
-from coexact.inputs.text import listed
+from coexact.inputs.text import as_list, listed
 
 GENE_ID = re.compile(r"(ENS[A-Z]*G\d{6,}|FBgn\d+|WBGene\d+)(?:\.\d+)?", re.IGNORECASE)
 
@@ -75,7 +75,7 @@ def find_genes(var: pd.DataFrame, names: Iterable[str], *, what: str) -> NDArray
 
     Raises `UnsupportedError` if genes are absent, and `InputError` if a symbol names several.
     """
-    names = [names] if isinstance(names, str) else list(names)
+    names = as_list(names)
     index = GeneIndex(var)
     ambiguous = [fault for name in names if (fault := index.ambiguity(name))]
     missing = [name for name in names if not index.positions(name)]

@@ -13,12 +13,7 @@ from coexact.inputs.folders import is_market, market_matrices
 from coexact.inputs.hdf5 import read_hdf5
 from coexact.inputs.htseq_folder import read_htseq_folder
 from coexact.inputs.limits import check_size
-from coexact.inputs.metadata import (
-    drop_listed,
-    join_metadata,
-    prepare_colouring,
-    select_cells,
-)
+from coexact.inputs.metadata import drop_listed, join_metadata, prepare_colouring, select_cells
 from coexact.inputs.names import check_orientation, name_cells, name_genes, set_aside_summaries
 from coexact.inputs.raw import CHANGE_COLUMNS, RawMatrix
 from coexact.inputs.sheets import numbered_headers

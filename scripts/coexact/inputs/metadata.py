@@ -82,8 +82,9 @@ def _typed(text: pd.Series) -> object:
     text = text.mask(text.isin(MISSING))
     values = list(text.dropna().unique())
     # 1,234 may be a thousand or a fraction, so a column of such values stays text.
-    doubtful = all(re.fullmatch(r"\d{1,3},\d{3}", value) for value in values if "," in value)
-    if values and all(map(_PLAIN_NUMBER.fullmatch, values)) and not (doubtful and "," in "".join(values)):
+    with_comma = [value for value in values if "," in value]
+    doubtful = with_comma and all(re.fullmatch(r"\d{1,3},\d{3}", value) for value in with_comma)
+    if values and all(map(_PLAIN_NUMBER.fullmatch, values)) and not doubtful:
         numbers = text.str.replace(",", ".").astype(float)
         groups = sorted(numbers.dropna().unique())
         if len(groups) > MAX_GROUPS or not all(group.is_integer() for group in groups):

@@ -36,10 +36,8 @@ def read_rows(path: str | Path, *, spaces: bool = True, separator: str | None = 
     start = 1
     try:
         for row in reader:
-            if (
-                reader.line_num > start
-                and sum(line.count('"') for line in lines[start - 1 : reader.line_num]) % 2
-            ):
+            spanned = lines[start - 1 : reader.line_num]
+            if len(spanned) > 1 and sum(line.count('"') for line in spanned) % 2:
                 raise csv.Error("a quotation mark is never closed")
             fields = [_unguarded(field.strip()) for field in row]
             if any(fields) and not _is_comment(lines[start - 1]):
@@ -74,11 +72,8 @@ def sheet_of(rows: Rows, path: str | Path, columns: Iterable[str] = ()) -> pd.Da
     start = _header_line(rows, spellings)
     header = [spellings.get(header_key(name), name) for name in rows[start]]
     body = {line: row for line, row in rows.items() if line > start and row != rows[start]}
-    if (
-        body
-        and all(len(row) == len(header) + 1 for row in body.values())
-        and any(r[-1] for r in body.values())
-    ):
+    one_wider = all(len(row) == len(header) + 1 for row in body.values())
+    if one_wider and any(row[-1] for row in body.values()):
         header.insert(0, "")  # R writes no heading over the row names
     width = len(header)
     faults = [

@@ -56,13 +56,12 @@ def _workbook_lines(path: str | Path) -> Iterator[Line]:
             f"{path} can't be read as a workbook ({error}). Save it again, or as CSV."
         ) from error
     filled = [sheet for sheet in sheets if sheet.height]
-    filled = [
-        sheet for sheet in filled if min(sheet.height, sheet.width) > 1
-    ] or filled  # not sheets of notes
-    if len(filled) > 1:
-        names = listed(sheet.name for sheet in filled)
+    # Beside a table, a sheet of one row or column holds notes.
+    tables = [sheet for sheet in filled if min(sheet.height, sheet.width) > 1] or filled
+    if len(tables) > 1:
+        names = listed(sheet.name for sheet in tables)
         raise InputError(f"{path} has several tables ({names}). Save the one to use as a file of its own.")
-    for sheet in filled:
+    for sheet in tables:
         for number, row in enumerate(sheet.to_python(skip_empty_area=False), 1):
             line = io.StringIO()
             shown = (int(v) if isinstance(v, float) and v.is_integer() else v for v in row)

@@ -98,14 +98,10 @@ def compare_sequences(lengths: dict[str, int], exons: pd.DataFrame, genome: str,
         )
     warnings = []
     if len(absent):
+        hint = f" The genome has {listed(unused)} without genes: are the names spelt alike?" if unused else ""
         warnings.append(
             f"{absent['gene'].nunique():,} annotated genes lie on sequences that the genome lacks "
-            f"({listed(absent['sequence'].unique())}), and get no reads there."
-            + (
-                f" The genome has {listed(unused)} without genes: are the names spelt alike?"
-                if unused
-                else ""
-            )
+            f"({listed(absent['sequence'].unique())}), and get no reads there.{hint}"
         )
     if len(beyond):
         warnings.append(
