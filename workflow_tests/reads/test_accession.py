@@ -2,6 +2,7 @@
 
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -25,6 +26,17 @@ from support.workflow import snakemake
 BATCH_RUNS = 35
 
 
+def gzip_files(folder):
+    """Their inodes, so that a file that moves into its batch during the walk counts once."""
+    inodes = set()
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            if name.endswith(".gz"):
+                with suppress(FileNotFoundError):
+                    inodes.add(Path(parent, name).lstat().st_ino)
+    return inodes
+
+
 @pytest.fixture(scope="module")
 def read_set(data):
     return data / "reads/smartseq2_mbp"
@@ -37,7 +49,7 @@ def study(read_set, tmp_path_factory):
 
     def watch():
         while not finished.wait(0.1):
-            on_disk.append(sum(name.endswith(".gz") for *_, names in os.walk(folder) for name in names))
+            on_disk.append(len(gzip_files(folder)))
 
     with ArchiveServer() as server:
         listed = runs_of(read_set).itertuples(index=False)
