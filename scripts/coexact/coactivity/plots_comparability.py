@@ -1,6 +1,6 @@
 """Figures 3 and 4. Each takes the AnnData after `tl.comparability`, or its `uns` entry."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any
 
@@ -18,6 +18,7 @@ from coexact.coactivity.plots_markers import boxes, legend_below
 from coexact.coactivity.results import results_of
 from coexact.errors import UnsupportedError
 from coexact.report.style import GREY, axes_or_new, colours_of, dot_style, literal, styled
+from coexact.report.trees import lay_out_tree
 
 DEPTH = "Depth (reads a cell)"
 GENE_COUNTS = {"detected_genes": "Non-zero genes", "active_genes": "Active genes"}
@@ -83,41 +84,26 @@ def dataset_mixing(adata: Any) -> Figure:
         ax.set(xlabel=x, ylabel=y, title=kind.capitalize())
         ax.locator_params(nbins=4)
 
-    ax = figure.add_subplot(halves[1])
-    calls = results["heatmap"].iloc[:, 2:].to_numpy()
-    genes, cells = calls.shape
-    ax.imshow(calls, cmap=ListedColormap([INACTIVE, "black"]), aspect="auto", extent=(0, cells, 0, 1))
-    bar = to_rgba_array(pca.sort_values("heatmap_column")["dataset"].map(colours).tolist())
-    ax.imshow(bar[None], aspect="auto", interpolation="nearest", extent=(0, cells, 1.008, 1.04))
-    ax.add_collection(
-        LineCollection(
-            _branches(results["tree"], pca, 1.045, 0.13),
-            color="black",
-            linewidth=np.clip(90 / cells, 0.2, 0.6),
-        )
-    )
-    ax.set(
-        xlabel=f"{cells:,} cells",
-        ylabel=f"{genes:,} genes (black: active)",
-        xticks=[],
-        yticks=[],
-        ylim=(0, 1.18),
-    )
-    ax.spines[:].set_visible(False)
-    letter([*axes, ax])
+    axes.append(figure.add_subplot(halves[1]))
+    _clustered_calls(axes[-1], results, colours)
+    letter(axes)
     legend_below(figure, colours)
     return figure
 
 
-def _branches(tree: pd.DataFrame, cells: pd.DataFrame, base: float, span: float) -> list[Any]:
-    nodes = [(column - 0.5, base) for column in cells["heatmap_column"]]
-    heights = base + span * tree["height"] / tree["height"].max()
-    branches = []
-    for left, right, height in zip(tree["left"], tree["right"], heights, strict=True):
-        one, other = nodes[int(left)], nodes[int(right)]
-        branches.append([one, (one[0], height), (other[0], height), other])
-        nodes.append(((one[0] + other[0]) / 2, height))
-    return branches
+def _clustered_calls(ax: Axes, results: Mapping[str, Any], colours: dict[str, str]) -> None:
+    """From the bottom: the calls, each cell's dataset, and the tree of the cells."""
+    calls = results["heatmap"].drop(columns=["gene", "symbol"]).to_numpy()
+    genes, cells = calls.shape
+    ax.imshow(calls, cmap=ListedColormap([INACTIVE, "black"]), aspect="auto", extent=(0, cells, 0, 1))
+    bar = to_rgba_array(results["pca"].sort_values("heatmap_column")["dataset"].map(colours).tolist())
+    ax.imshow(bar[None], aspect="auto", interpolation="nearest", extent=(0, cells, 1.008, 1.04))
+    tree = results["tree"][["left", "right", "height", "cells"]]
+    branches = lay_out_tree(tree).branches * (1, 0.13 / tree["height"].max()) + (0.5, 1.045)
+    ax.add_collection(LineCollection(list(branches), color="black", linewidth=np.clip(90 / cells, 0.2, 0.6)))
+    ax.set(xlabel=f"{cells:,} cells", ylabel=f"{genes:,} genes (black: active)")
+    ax.set(xticks=[], yticks=[], ylim=(0, 1.18))
+    ax.spines[:].set_visible(False)
 
 
 @styled

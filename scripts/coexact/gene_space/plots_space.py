@@ -22,6 +22,7 @@ from coexact.report.style import (
     panels,
     styled,
 )
+from coexact.report.trees import lay_out_tree
 
 MAPS = {"pca": "PCA loading", "tsne": "t-SNE", "mds": "MDS"}
 COLOURINGS = ("cluster", "group", "stability", "ldi")
@@ -62,30 +63,23 @@ def gene_tree(source: Any, tree: pd.DataFrame | None = None, *, ax: Axes | None 
     genes = _in_space(source)
     colours = colours_of(genes["cluster"])
     genes = genes.sort_values("leaf")
-    steps = table_of(source, "gene_clusters", "tree") if tree is None else tree
-    children = steps[["left", "right"]].to_numpy(int)
-    leaves = len(genes)
-    sizes = np.concatenate([np.ones(leaves), steps["genes"]])
-    first = np.zeros(len(sizes))
-    for node, (left, right) in reversed(list(enumerate(children, leaves))):
-        first[left], first[right] = first[node], first[node] + sizes[left]
-    x, y = list(first[:leaves]), np.concatenate([np.zeros(leaves), steps["height"]])
-    clusters, lines = list(genes["cluster"]), []
-    for node, (left, right) in enumerate(children, leaves):
-        x.append((x[left] + x[right]) / 2)
+    joins = table_of(source, "gene_clusters", "tree") if tree is None else tree
+    places, branches = lay_out_tree(joins[["left", "right", "height", "genes"]])
+    children = joins[["left", "right"]].to_numpy(int)
+    clusters = list(genes["cluster"])  # of each node, if its leaves share one
+    for left, right in children:
         clusters.append(clusters[left] if clusters[left] == clusters[right] else None)
-        for child in (left, right):
-            lines.append([(x[child], y[child]), (x[child], y[node]), (x[node], y[node])])
 
     ax = axes_or_new(ax, size=(9.6, 4))
     shades = [colours.get(clusters[child], "dimgrey") for child in children.ravel()]
-    ax.add_collection(LineCollection(lines, colors=shades, linewidths=0.6))
-    ax.set(xlim=(-1, leaves), ylim=(0, y.max() * 1.02 or 1), xticks=[], ylabel="Ward distance")
+    ax.add_collection(LineCollection(list(branches), colors=shades, linewidths=0.6))
+    top = joins["height"].max() * 1.02 if joins["height"].any() else 1
+    ax.set(xlim=(-1, len(genes)), ylim=(0, top), xticks=[], ylabel="Ward distance")
     ax.legend(
         handles=_handles(genes["cluster"], colours), title="Cluster", loc="upper left", bbox_to_anchor=(1, 1)
     )
-    named = _primaries(genes.assign(x=x[:leaves])).sort_values("x")
-    for gene, place in zip(named.itertuples(), spread(named["x"].to_numpy(), leaves / 55), strict=True):
+    named = _primaries(genes.assign(x=places)).sort_values("x")
+    for gene, place in zip(named.itertuples(), spread(named["x"].to_numpy(), len(genes) / 55), strict=True):
         ax.annotate(
             literal(gene.symbol),
             (gene.x, 0),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 
 from coexact.errors import InputError, UnsupportedError
@@ -15,6 +16,7 @@ from coexact.populations.cells import POPULATION, UMAP_COLUMNS, UMAP_SLOT, group
 from coexact.populations.markers import checked, linkage_of
 from coexact.populations.uniformity import may_be_chance
 from coexact.report.style import BLUE, GREY, RED, axes_or_new, colour, dot_style, short, styled
+from coexact.report.trees import lay_out_tree
 
 ROW_INCHES = 0.22
 
@@ -76,17 +78,16 @@ def _rgba(colours: Any) -> np.ndarray:
 @styled
 def population_tree(dea: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """How alike the groups are, from the table of `tl.dea`."""
-    from scipy.cluster.hierarchy import dendrogram
-
     joins, names = linkage_of(checked(dea))
     if len(names) < 2:
         raise UnsupportedError("A tree needs at least two groups.")
     ax = axes_or_new(ax, size=(5.2, rows_height(len(names))))
-    tree = dendrogram(joins, no_plot=True)
-    for across, distances in zip(tree["icoord"], tree["dcoord"], strict=True):
-        ax.plot(distances, across, color="black", linewidth=1)
-    ax.set_yticks(10 * np.arange(len(names)) + 5, [short(names[leaf]) for leaf in tree["leaves"]])
-    ax.set(xlabel="Cosine distance of the genes' scores", xlim=(0, None), ylim=(10 * len(names), 0))
+    places, branches = lay_out_tree(joins)
+    sideways = list(branches[..., ::-1])
+    ax.add_collection(LineCollection(sideways, color="black", linewidth=1, capstyle="projecting"))
+    ax.autoscale_view()
+    ax.set_yticks(places, map(short, names))
+    ax.set(xlabel="Cosine distance of the genes' scores", xlim=(0, None), ylim=(len(names) - 0.5, -0.5))
     ax.spines["left"].set_visible(False)
     ax.tick_params(axis="y", length=0)
     return ax
