@@ -36,10 +36,11 @@ def test_every_figure_is_drawn_from_a_saved_anndata_with_awkward_names(reloaded,
     pyplot.close(figure)
 
 
-def test_the_counts_heatmap_is_symmetric_with_each_genes_own_count_on_the_diagonal(reloaded):
-    genes = ["Omp", "$\\gene3$", "Gap43"]
+@pytest.mark.parametrize("others", [1, 60])
+def test_the_counts_heatmap_is_symmetric_with_each_genes_own_count_on_the_diagonal(reloaded, others):
+    genes = ["Omp", *(f"$\\gene{number}$" for number in range(3, 3 + others)), "Gap43"]
     ax = pl.coactivation_counts(tl.coactivation_counts(reloaded, genes, dataset_key="study"))
-    high = (reloaded.to_df("ternary")[genes] == 2).to_numpy(int)
+    high = (reloaded.to_df("ternary")[genes[:40]] == 2).to_numpy(int)
     assert (ax.images[0].get_array() == high.T @ high).all()
     pyplot.close(ax.figure)
 

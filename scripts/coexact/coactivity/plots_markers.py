@@ -89,18 +89,21 @@ def marker_genes(adata: Any, genes: Iterable[str] | None = None) -> Axes:
 @styled
 def coactivation_counts(pairs: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The table of `tl.coactivation_counts`, over all datasets, for its first 40 genes."""
+    if pairs.empty:
+        raise UnsupportedError("No dataset measured two of the genes, so there is nothing to draw.")
     pairs = headline(pairs)
-    sides = [
-        pairs[[f"gene_{side}", f"symbol_{side}", f"active_{side}"]].set_axis(range(3), axis=1)
-        for side in "ab"
-    ]
-    genes = pd.concat(sides).groupby(0, sort=False).max().head(MOST_PAIR_GENES)
+    shown = pd.concat([pairs["gene_a"], pairs["gene_b"]]).unique()[:MOST_PAIR_GENES]
+    pairs = pairs[pairs["gene_a"].isin(shown) | pairs["gene_b"].isin(shown)]
+    facts = ["gene", "symbol", "active"]
+    ends = pd.concat(pairs[[f"{fact}_{side}" for fact in facts]].set_axis(facts, axis=1) for side in "ab")
+    # A pair counts only the datasets that measured both genes, so a gene's own count is its largest.
+    genes = ends.groupby("gene").agg({"symbol": "first", "active": "max"}).loc[shown]
     counts = pairs.pivot(index="gene_a", columns="gene_b", values="coactive")
-    upper = counts.reindex(index=genes.index, columns=genes.index).to_numpy(float)
+    upper = counts.reindex(index=shown, columns=shown).to_numpy(float)
     square = np.fmax(upper, upper.T)
-    np.fill_diagonal(square, genes[2])
+    np.fill_diagonal(square, genes["active"])
     ax = axes_or_new(ax, size=(3.2 + 0.17 * len(genes), 2.2 + 0.17 * len(genes)))
-    _heatmap(ax, square, map(literal, genes[1]), genes[1], "Cells", max(1, np.nanmax(square)))
+    _heatmap(ax, square, map(literal, genes["symbol"]), genes["symbol"], "Cells", max(1, np.nanmax(square)))
     return ax
 
 

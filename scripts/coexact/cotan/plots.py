@@ -12,6 +12,7 @@ from matplotlib.ticker import StrMethodFormatter
 from coexact.cotan.gdi import CONSTITUTIVE_GDI
 from coexact.cotan.null_check import OURS
 from coexact.cotan.slots import var_of
+from coexact.errors import InputError, UnsupportedError
 from coexact.gene_space.labels import label_points
 from coexact.inputs.genes import find_genes
 from coexact.report.style import BLUE, GREY, RED, axes_or_new, dot_style, enlarge_dots, panels, styled
@@ -54,6 +55,8 @@ def gdi(
 @styled
 def cotan_model(data: "AnnData | pd.DataFrame", cells: pd.DataFrame | None = None) -> Figure:
     """Efficiencies and dispersions, from an AnnData, or from genes.tsv and cells.tsv."""
+    if isinstance(data, pd.DataFrame) and cells is None:
+        raise InputError("With the table genes.tsv, also give cells.tsv as `cells`.")
     genes = _genes(data)
     cells = data.obs if cells is None else cells
     nu = cells["nu"].dropna()
@@ -80,6 +83,8 @@ def cotan_model(data: "AnnData | pd.DataFrame", cells: pd.DataFrame | None = Non
 @styled
 def null_check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The table from `tl.null_check`: the pairs that each test finds, against those that chance gives."""
+    if table.empty:
+        raise UnsupportedError("Too few genes are left in the null, so there is nothing to draw.")
     ax = axes_or_new(ax, size=(5.6, 3.8))
     ax.set(xscale="log", xlabel="Threshold on p", ylabel="Null pairs below the threshold")
     ax.set_yscale("symlog", linthresh=1, linscale=0.5)
@@ -89,9 +94,8 @@ def null_check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         ax.plot(
             rows["p_below"], rows["pairs_found"], "o-", color=shade, markersize=4, label=label, clip_on=False
         )
-    ax.plot(
-        rows["p_below"], rows["pairs_expected"], "--", color="black", linewidth=1, label="Expected by chance"
-    )
+    expected = table.groupby("p_below", sort=False)["pairs_expected"].first()
+    ax.plot(expected.index, expected, "--", color="black", linewidth=1, label="Expected by chance")
     ax.invert_xaxis()
     ax.set_ylim(bottom=0)
     ax.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))

@@ -60,6 +60,8 @@ def gene_maps(source: Any) -> Figure:
 @styled
 def gene_tree(source: Any, tree: pd.DataFrame | None = None, *, ax: Axes | None = None) -> Axes:
     """The Ward dendrogram, coloured by cluster, with the primary markers named. A table needs its `tree`."""
+    if isinstance(source, pd.DataFrame) and tree is None:
+        raise InputError("With the table genes.tsv, also give tree.tsv as `tree`.")
     genes = _in_space(source)
     colours = colours_of(genes["cluster"])
     genes = genes.sort_values("leaf")
@@ -97,6 +99,8 @@ def gene_tree(source: Any, tree: pd.DataFrame | None = None, *, ax: Axes | None 
 @styled
 def gene_stability(source: Any, *, of: str = "cluster", ax: Axes | None = None) -> Axes:
     """The genes of each cluster, or with `of="module"` of each module, by level of stability."""
+    if of not in ("cluster", "module"):
+        raise InputError(f"`of` is 'cluster' or 'module', not {of!r}.")
     genes = table_of(source, f"gene_{of}s").dropna(subset=[of, "stability"])
     if genes.empty:
         raise InputError(f"No gene has a stability. It needs {of}s, and resamples above 0.")

@@ -114,6 +114,8 @@ def gene_set_scores(table: pd.DataFrame, *, always: Collection[str] = (), ax: Ax
         )
         best = ranked.groupby("group", sort=False).head(max(1, MOST_SETS // len(groups))).sort_index()
         names = pd.unique(np.array([*(name for name in always if name in names), *best["gene_set"]], object))
+        if not len(names):
+            raise UnsupportedError(f"No gene set holds {SMALLEST_SET} of the modelled genes.")
     scores = table.pivot(index="gene_set", columns="group", values="score").loc[names, groups]
     ax = axes_or_new(ax, size=(4.4 + ROW_INCHES * max(len(groups), 4), rows_height(max(len(names), 4))))
     shades = ax.imshow(scores, aspect="auto", interpolation="none", cmap="Blues", vmin=0, vmax=1)
