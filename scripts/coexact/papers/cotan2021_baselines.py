@@ -13,9 +13,8 @@ from coexact.errors import UnsupportedError
 from coexact.gene_space.heatmaps import heatmap_table
 from coexact.gene_space.markers import modelled_genes
 from coexact.gene_space.variable_genes import vst_score
-from coexact.papers.cotan2021_published import FIGURE_2_GENES, as_lists
+from coexact.papers.cotan2021_published import FIGURE_2_GENES, FIGURE_2_LEVEL, as_lists
 
-LEVEL = 1e-4
 LIBRARY_QUANTILE = 0.999
 FEWEST_CELLS, FEWEST_GENES = 3, 200
 COLUMNS = {"COEX": ("coex", "p"), "Pearson": ("pearson", "pearson_p"), "Spearman": ("spearman", "spearman_p")}
@@ -81,10 +80,10 @@ def error_counts(pairs: pd.DataFrame) -> pd.DataFrame:
             "index": name,
             "null_pairs": null.sum(),
             "null_mean": pairs.loc[null, value].abs().mean(),
-            "false_positives": (pairs.loc[null, p] < LEVEL).sum(),
+            "false_positives": (pairs.loc[null, p] < FIGURE_2_LEVEL).sum(),
             "true_pairs": (~null).sum(),
             "true_mean": pairs.loc[~null, value].abs().mean(),
-            "false_negatives": (pairs.loc[~null, p] >= LEVEL).sum(),
+            "false_negatives": (pairs.loc[~null, p] >= FIGURE_2_LEVEL).sum(),
         }
         for name, (value, p) in COLUMNS.items()
     )

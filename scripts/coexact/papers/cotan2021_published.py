@@ -10,6 +10,7 @@ FIGURE_2_GENES = {
         "Calm1 Cox6b1 Ppia Rpl18 Cox7c Erh H3f3a Taf1 Taf2 Gapdh Actb Golph3 Mtmr12 Zfr Sub1 Tars Amacr"
     ),
 }
+FIGURE_2_LEVEL = 1e-4  # a pair is called if its p is below this
 # The mean |index| of null and of true pairs, the percentage of false positives, and the false negatives.
 FIGURE_2_SCORES = {
     "COEX": ("0.0136", "0.213", "1.8", 13),

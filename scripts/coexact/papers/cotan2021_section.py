@@ -7,10 +7,14 @@ from coexact.gene_space.plots_heatmap import draw_heatmap
 from coexact.gene_space.plots_space import gene_maps, gene_tree
 from coexact.gene_space.section import HEATMAP_KEY, MAPS_KEY, TREE_KEY
 from coexact.papers.comparison import Comparison
-from coexact.papers.cotan2021_baselines import LEVEL
 from coexact.papers.cotan2021_comparisons import cortex_values, dentate_values
 from coexact.papers.cotan2021_plots import estimate_errors, gdi_and_vst, index_heatmaps, synthetic_p_values
-from coexact.papers.cotan2021_published import CORTEX_CELLS, DENTATE_CELLS, NUCLEIC_ACID_BINDING
+from coexact.papers.cotan2021_published import (
+    CORTEX_CELLS,
+    DENTATE_CELLS,
+    FIGURE_2_LEVEL,
+    NUCLEIC_ACID_BINDING,
+)
 from coexact.report.section import Section
 from coexact.storage import read_json, read_table
 
@@ -51,7 +55,7 @@ def show_figure_2(section: Section, folder: Path, dataset: str) -> None:
         "Red is a positive index and blue a negative one. Constitutive genes should go with no other gene."
     )
     section.figure(f"{dataset}_indices", index_heatmaps(read_table(pairs)), title, caption, data=pairs)
-    caption = f"Pairs with a constitutive gene are null, the others true. A call is p < {LEVEL:g}."
+    caption = f"Pairs with a constitutive gene are null, the others true. A call is p < {FIGURE_2_LEVEL:g}."
     section.table(f"{dataset}_errors", folder / "errors.tsv", f"Errors of each index on {dataset}", caption)
     caption = "Each dot is a gene. A good score sets the genes of cell identity above the constitutive ones."
     title = f"Figure 2C and D on {dataset}: GDI and the variable-gene score"
