@@ -1,6 +1,6 @@
 """Figures 3 and 4. Each takes the AnnData after `tl.comparability`, or its `uns` entry."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
@@ -14,10 +14,19 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from coexact.coactivity.names import KINDS
-from coexact.coactivity.plots_markers import boxes, legend_below
+from coexact.coactivity.plots_markers import boxes
 from coexact.coactivity.results import results_of
 from coexact.errors import UnsupportedError
-from coexact.report.style import GREY, axes_or_new, colours_of, dot_style, literal, styled
+from coexact.report.style import (
+    GREY,
+    axes_or_new,
+    colours_of,
+    dot_style,
+    legend_below,
+    letter_panels,
+    literal,
+    styled,
+)
 from coexact.report.trees import lay_out_tree
 
 DEPTH = "Depth (reads a cell)"
@@ -25,23 +34,13 @@ GENE_COUNTS = {"detected_genes": "Non-zero genes", "active_genes": "Active genes
 INACTIVE = "#E4E4E4"
 
 
-def letter(axes: Iterable[Axes]) -> None:
-    for ax, name in zip(axes, "abcde", strict=False):
-        ax.set_title(name, loc="left", fontweight="bold")
-
-
 def _scatter(ax: Axes, cells: pd.DataFrame, x: str, y: str, colours: dict[str, str]) -> None:
-    size = dot_style(len(cells), largest=6)["s"]
+    size = 1.5 * dot_style(len(cells), largest=6)["s"]
+    style = {"markersize": size, "markeredgewidth": 0, "alpha": 0.75, "rasterized": len(cells) > 2000}
     # The largest dataset goes first, so that it hides no other.
     for name in cells["dataset"].value_counts().index:
         own = cells[cells["dataset"] == name]
-        style: dict[str, Any] = {
-            "color": colours[name],
-            "markersize": 1.5 * size,
-            "markeredgewidth": 0,
-            "alpha": 0.75,
-        }
-        ax.plot(own[x], own[y], ".", rasterized=len(cells) > 2000, **style)
+        ax.plot(own[x], own[y], ".", color=colours[name], **style)
 
 
 @styled
@@ -65,7 +64,7 @@ def depth_and_activity(adata: Any) -> Figure:
         axes[name].set(xlabel=label, ylim=(len(colours) - 0.5, -0.5), yticks=[])
     axes["c"].set_yticks(range(len(colours)), list(map(literal, colours)))
     axes["e"].set_xscale("log")
-    letter(axes.values())
+    letter_panels(axes.values())
     legend_below(figure, colours)
     return figure
 
@@ -86,7 +85,7 @@ def dataset_mixing(adata: Any) -> Figure:
 
     axes.append(figure.add_subplot(halves[1]))
     _clustered_calls(axes[-1], results, colours)
-    letter(axes)
+    letter_panels(axes)
     legend_below(figure, colours)
     return figure
 

@@ -13,17 +13,11 @@ from coexact.coactivity.names import GROUPS
 from coexact.coactivity.results import results_of
 from coexact.errors import UnsupportedError
 from coexact.inputs.genes import find_genes
-from coexact.report.style import GREY, PALETTE, axes_or_new, legend_dot, literal, panels, styled
+from coexact.report.style import GREY, PALETTE, axes_or_new, legend_below, literal, styled, wrapped_panels
 
 # Not among the first colours, which the datasets take.
 GROUP_COLOURS = {"mature": PALETTE[6], "immature": PALETTE[4]}
 TOP_MARKERS, MOST_PAIR_GENES = 20, 40
-
-
-def legend_below(figure: Any, colours: dict[str, str]) -> None:
-    handles = list(map(legend_dot, colours.values()))
-    columns = max(1, int(figure.get_figwidth() / (0.4 + 0.07 * max(map(len, colours)))))
-    figure.legend(handles, list(map(literal, colours)), loc="outside lower center", ncols=columns)
 
 
 def _percent_active(genes: pd.DataFrame, group: str) -> pd.Series:
@@ -36,20 +30,17 @@ def marker_activity(adata: Any) -> Figure:
     analyses = list(results_of(adata, "coactivation")["markers"].groupby("dataset", sort=False))
     columns = min(4, len(analyses))
     size = (2.6, 2.9) if columns > 1 else (4.6, 4.4)
-    figure, axes = panels(-(-len(analyses) // columns), columns, size=size)
-    for ax, (name, genes) in zip(axes.flat, analyses, strict=False):
+    figure, axes = wrapped_panels(len(analyses), columns, size=size)
+    for ax, (name, genes) in zip(axes, analyses, strict=True):
         ax.axline((0, 0), slope=1, color=GREY, linewidth=0.6)
         for marker, shade in {"": GREY, **GROUP_COLOURS}.items():
             own = genes[genes["marker"] == marker]
-            points = np.unique(
-                np.column_stack([_percent_active(own, group) for group in GROUPS[::-1]]), axis=0
-            )
+            percents = np.column_stack([_percent_active(own, "immature"), _percent_active(own, "mature")])
+            points = np.unique(percents, axis=0)  # most genes share their spot with many others
             ax.plot(*points.T, ".", color=shade, markersize=5 if marker else 3, rasterized=True)
         ax.set(title=literal(name), xlim=(-4, 104), ylim=(-4, 104), xticks=[0, 50, 100], yticks=[0, 50, 100])
         ax.set_xlabel(f"Active, % of {genes['immature_cells'].max():,} immature cells")
         ax.set_ylabel(f"Active, % of {genes['mature_cells'].max():,} mature cells")
-    for ax in axes.flat[len(analyses) :]:
-        ax.remove()
     legend_below(figure, {f"{group} marker": own for group, own in GROUP_COLOURS.items()} | {"other": GREY})
     return figure
 
@@ -74,12 +65,12 @@ def marker_genes(adata: Any, genes: Iterable[str] | None = None) -> Axes:
         shown = shown.iloc[find_genes(shown.set_index("gene"), genes, what="Genes to draw")]
     if shown.empty:
         raise UnsupportedError("There are no markers to draw. Name some genes.")
-    rows = {}
-    for group in GROUPS:
-        for name, own in markers.groupby("dataset", sort=False):
-            rows[f"{group}, {literal(name)}"] = _percent_active(own.set_index("gene"), group).reindex(
-                shown["gene"]
-            )
+    analyses = list(markers.set_index("gene").groupby("dataset", sort=False))
+    rows = {
+        f"{group}, {literal(name)}": _percent_active(own, group).reindex(shown["gene"])
+        for group in GROUPS
+        for name, own in analyses
+    }
     ax = axes_or_new(None, size=(3.4 + 0.17 * len(shown), 1.5 + 0.22 * len(rows)))
     _heatmap(ax, np.array(list(rows.values())), list(rows), shown["symbol"], "Active, %", 100)
     ax.axhline(len(rows) / 2 - 0.5, color="white", linewidth=3)

@@ -1,5 +1,6 @@
 """Figure 5 and the gallery. Each takes the AnnData after `tl.networks`, or its `uns` entry."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,18 +14,18 @@ from matplotlib.figure import Figure
 
 from coexact.coactivity.gallery import even_steps, networks_by_group
 from coexact.coactivity.names import GROUPS
-from coexact.coactivity.plots_comparability import letter
-from coexact.coactivity.plots_markers import GROUP_COLOURS, legend_below
+from coexact.coactivity.plots_markers import GROUP_COLOURS
 from coexact.coactivity.results import results_of
 from coexact.errors import UnsupportedError
-from coexact.report.style import GREY, axes_or_new, colours_of, panels, styled
+from coexact.report.style import GREY, axes_or_new, colours_of, legend_below, letter_panels, panels, styled
 
 EXAMPLES, MOST_POINTS = 3, 400
+HEADING_HEIGHT, ROW_HEIGHT = 0.35, 1.15  # in the grid of networks, whose columns are 1 wide
 CLOSEST = 0.11  # that two nodes are drawn, as a share of their network's width
 TEST_NAMES = {"depth": "by dataset and depth", "dataset": "by dataset", "pooled": "pooled (Welch)"}
 
 
-def drawn_cells(results: Mapping[str, Any]) -> dict[str, pd.DataFrame]:
+def _drawn_cells(results: Mapping[str, Any]) -> dict[str, pd.DataFrame]:
     """By group, the cells whose edges the gallery table holds."""
     drawn = results["gallery"][["dataset", "cell"]].drop_duplicates()
     groups = networks_by_group(results["cells"].merge(drawn))
@@ -42,7 +43,7 @@ def _draw_networks(
     for group, cells in groups.items():
         ax.text(-0.45, top + 0.2, f"{group.capitalize()} cells", fontsize=10)
         for number, cell in enumerate(cells.itertuples()):
-            x, y = number % columns, top + 0.75 + 1.15 * (number // columns)
+            x, y = number % columns, top + 0.75 + ROW_HEIGHT * (number // columns)
             pairs = edges.get_group((cell.dataset, cell.cell))[["gene_a", "gene_b"]].to_numpy()
             ends = pd.factorize(pairs.ravel())[0].reshape(-1, 2)
             nodes = 0.4 * _layout(ends) + (x, y)
@@ -51,7 +52,7 @@ def _draw_networks(
             points.append(nodes)
             shades += [colours[cell.dataset]] * len(nodes)
             ax.text(x, y + 0.57, f"C {cell.centralization:.2f}, n {cell.nodes:,}", ha="center", fontsize=7)
-        top += 0.35 + 1.15 * -(-len(cells) // columns)
+        top += _grid_height(len(cells), columns)
     lines = LineCollection(segments, color="#555555", linewidth=0.4, alpha=opacities)
     lines.set_rasterized(len(opacities) > 10_000)
     ax.add_collection(lines)
@@ -60,6 +61,10 @@ def _draw_networks(
     ax.set(xlim=(-0.5, columns - 0.5), ylim=(top, 0), aspect="equal")
     ax.set_axis_off()
     legend_below(ax.get_figure(root=True), colours)
+
+
+def _grid_height(networks: int, columns: int) -> float:
+    return HEADING_HEIGHT + ROW_HEIGHT * math.ceil(networks / columns)
 
 
 def _layout(ends: np.ndarray) -> np.ndarray:
@@ -82,7 +87,7 @@ def network_centralization(adata: Any) -> Figure:
     results = results_of(adata, "networks")
     groups = networks_by_group(results["cells"])
     examples = {}
-    for group, own in drawn_cells(results).items():
+    for group, own in _drawn_cells(results).items():
         distance = (own["centralization"] - groups[group]["centralization"].median()).abs()
         examples[group] = own.loc[distance.nsmallest(EXAMPLES).index.sort_values()]
     figure, (left, right) = pyplot.subplots(
@@ -103,7 +108,7 @@ def network_centralization(adata: Any) -> Figure:
     right.set(ylabel="Centralization (C)", xlim=(-0.6, len(groups) - 0.4))
     if not np.isnan(p := main_row(results)["p"]):
         right.set_title(f"p = {p:.2g}")
-    letter([left, right])
+    letter_panels([left, right])
     return figure
 
 
@@ -120,10 +125,10 @@ def main_row(results: Mapping[str, Any]) -> pd.Series:
 def network_gallery(adata: Any) -> Axes:
     """The networks that `gallery` kept, by group and rising centralization."""
     results = results_of(adata, "networks")
-    groups = drawn_cells(results)
+    groups = _drawn_cells(results)
     most = max(map(len, groups.values()))
     columns = max(3, min(most, 8 if most <= 40 else 12))
-    height = sum(0.35 + 1.15 * -(-len(own) // columns) for own in groups.values())
+    height = sum(_grid_height(len(own), columns) for own in groups.values())
     ax = axes_or_new(None, size=(1.1 * columns, 1.1 * height + 0.4))
     _draw_networks(ax, results, groups, columns)
     return ax
@@ -145,6 +150,6 @@ def threshold_sweep(adata: Any) -> Figure:
     right.axhline(-np.log10(0.05), color=GREY, label="p = 0.05")
     left.set(xlabel="Threshold, % of cells", ylabel="Mean centralization")
     right.set(xlabel="Threshold, % of cells", ylabel="−log10 p", ylim=(0, None))
-    letter([left, right])
+    letter_panels([left, right])
     figure.legend(loc="outside lower center", ncols=6, columnspacing=1)
     return figure

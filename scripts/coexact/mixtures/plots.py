@@ -1,5 +1,6 @@
 """The fitted mixtures: Figures 1 and 2 and additional file 1 of Ghazanfar et al. 2016."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING
@@ -15,7 +16,7 @@ from coexact.mixtures.examples import telling_genes
 from coexact.mixtures.histograms import CALL_NAMES, chosen_histograms, context_histograms, pooled_histogram
 from coexact.mixtures.mixture import Mixture, Stray
 from coexact.mixtures.slots import gene_table, summary_of
-from coexact.report.style import BLUE, GREEN, GREY, RED, axes_or_new, literal, panels, styled
+from coexact.report.style import BLUE, GREEN, GREY, RED, axes_or_new, literal, panels, styled, wrapped_panels
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -24,11 +25,14 @@ PANELS_PER_ROW = 4
 CALL_COLOURS = {"low": BLUE, "high": RED, "no_call": "black"}
 
 
-@styled
 def pooled_mixture(adata: "AnnData", *, ax: Axes | None = None) -> Axes:
     """All positive values of the dataset, and one mixture fitted to them. After `tl.ternary`."""
-    summary, histogram = summary_of(adata), pooled_histogram(adata)
-    ax = axes_or_new(ax)
+    return draw_pooled_mixture(adata, pooled_histogram(adata), ax)
+
+
+@styled
+def draw_pooled_mixture(adata: "AnnData", histogram: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    summary, ax = summary_of(adata), axes_or_new(ax)
     mixture = Mixture(**summary["pooled"])
     _draw_fit(ax, histogram, mixture, mixture.cut, Stray(**summary["stray"]) if "stray" in summary else None)
     zeros = _percent(1 - histogram["values"].sum() / (adata.n_obs * adata.n_vars))
@@ -37,7 +41,6 @@ def pooled_mixture(adata: "AnnData", *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-@styled
 def gene_mixtures(adata: "AnnData", genes: Sequence[str] | None = None) -> Figure:
     """Each gene's values, its mixture fitted alone, and the cut behind its calls. After `tl.ternary`.
 
@@ -46,22 +49,25 @@ def gene_mixtures(adata: "AnnData", genes: Sequence[str] | None = None) -> Figur
     table = gene_table(adata)
     found = find_genes(table.set_index("gene"), [] if genes is None else genes, what="genes")
     positions = np.array(list(dict.fromkeys(found) or telling_genes(table)), np.intp)
-    histograms = chosen_histograms(adata, positions)
+    return draw_gene_mixtures(table.loc[positions], chosen_histograms(adata, positions), adata.n_obs)
+
+
+@styled
+def draw_gene_mixtures(genes: pd.DataFrame, histograms: pd.DataFrame, cells: int) -> Figure:
+    """`genes` are rows of genes.tsv, and `histograms` theirs."""
     start, stop = _span(histograms)
-    cuts = table.loc[positions].query("0.5 < cut < inf")["cut"]
-    rows = -(-len(positions) // PANELS_PER_ROW)
-    columns = -(-len(positions) // rows)
-    figure, axes = panels(rows, columns, size=(max(2.6, 6 / columns), 2.1 + 0.5 / rows))
-    for ax, (_, gene) in zip(axes.flat, table.loc[positions].iterrows(), strict=False):
-        _draw_gene(ax, gene, histograms[histograms["gene"] == gene["gene"]], adata.n_obs)
+    cuts = genes.query("0.5 < cut < inf")["cut"]
+    rows = math.ceil(len(genes) / PANELS_PER_ROW)
+    columns = math.ceil(len(genes) / rows)
+    figure, axes = wrapped_panels(len(genes), columns, size=(max(2.6, 6 / columns), 2.1 + 0.5 / rows))
+    for ax, (_, gene) in zip(axes, genes.iterrows(), strict=True):
+        _draw_gene(ax, gene, histograms[histograms["gene"] == gene["gene"]], cells)
         ax.set_xlim(min([start, *cuts - 0.5]), max([stop, *cuts + 0.5]))
-    for ax in axes.flat[len(positions) :]:
-        ax.remove()
-    for ax in axes[:, 0]:
+    for ax in axes[::columns]:
         ax.set_ylabel("Cells")
-    for ax in figure.axes[-columns:]:
+    for ax in axes[-columns:]:
         ax.set_xlabel("log2CPM")
-    entries = {str(line.get_label()): line for ax in figure.axes for line in ax.lines}
+    entries = {str(line.get_label()): line for ax in axes for line in ax.lines}
     if entries:
         figure.legend(entries.values(), entries, loc="outside upper center", ncols=len(entries))
     return figure
@@ -101,7 +107,6 @@ def _draw_fit(
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
 
 
-@styled
 def context_effect(adata: "AnnData") -> Figure:
     """The values of each call, with genes fitted alone and with context. After `tl.ternary`."""
     return draw_context_effect(context_histograms(adata), summary_of(adata)["settings"]["context_genes"])

@@ -17,7 +17,7 @@ from coexact.mixtures.histograms import (
     gene_histograms,
     pooled_histogram,
 )
-from coexact.mixtures.plots import draw_context_effect, gene_mixtures, pooled_mixture
+from coexact.mixtures.plots import draw_context_effect, draw_gene_mixtures, draw_pooled_mixture
 from coexact.mixtures.plots_depth import active_by_detected, calls_by_depth, genes_by_depth
 from coexact.mixtures.slots import gene_table, log2cpm_of, summary_of
 from coexact.report.section import Section
@@ -113,7 +113,8 @@ def _show_pooled_fit(section: Section, adata: "AnnData") -> None:
     elif summary["settings"]["stray_component"]:
         caption += " The stray component found no values near zero."
     caption += " This fit is an overview: each gene has its own cut."
-    section.figure("pooled_fit", pooled_mixture(adata), "All values", caption, data=pooled_histogram(adata))
+    histogram = pooled_histogram(adata)
+    section.figure("pooled_fit", draw_pooled_mixture(adata, histogram), "All values", caption, data=histogram)
 
 
 def _show_genes(
@@ -125,19 +126,18 @@ def _show_genes(
     positions = [position for name in chosen or markers for position in index.positions(name)]
     examples = {} if chosen and positions else telling_genes(genes.drop(positions))
     positions = list(dict.fromkeys([*positions, *examples]))
-    caption = (
-        "A gene's positive values (grey) and the mixture fitted to them alone. Values right of the dotted "
-        "cut are high; with context, that cut comes from the fits with other genes, not from these curves."
-    )
-    if "left_out" in summary_of(adata):
-        caption = "A gene's positive values (grey) and the mixture fitted to them alone."
+    caption = "A gene's positive values (grey) and the mixture fitted to them alone."
+    if "left_out" not in summary_of(adata):
+        caption += (
+            " Values right of the dotted cut are high; with context, that cut comes from the fits with other "
+            "genes, not from these curves."
+        )
     if examples:
         reasons = ", ".join(f"{genes.at[gene, 'symbol']} ({reason})" for gene, reason in examples.items())
         caption += f" Chosen as examples: {reasons}. Choose others with mixture.show_genes."
-    drawing = gene_mixtures(adata, genes.loc[positions, "gene"].tolist())
-    section.figure(
-        "gene_fits", drawing, "Single genes", caption, data=chosen_histograms(adata, np.array(positions))
-    )
+    histograms = chosen_histograms(adata, np.array(positions))
+    drawing = draw_gene_mixtures(genes.loc[positions], histograms, adata.n_obs)
+    section.figure("gene_fits", drawing, "Single genes", caption, data=histograms)
 
 
 def _show_context(section: Section, adata: "AnnData") -> None:

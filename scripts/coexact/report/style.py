@@ -1,11 +1,14 @@
 """One look for every figure."""
 
+import math
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from string import ascii_lowercase
 from typing import Any, TypeVar
 
 import matplotlib as mpl
 import pandas as pd
+from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
@@ -75,15 +78,32 @@ def enlarge_dots(legend: Legend) -> None:
             handle.set_sizes([20])
 
 
+def legend_below(figure: Any, colours: dict[str, str]) -> None:
+    handles = list(map(legend_dot, colours.values()))
+    columns = max(1, int(figure.get_figwidth() / (0.4 + 0.07 * max(map(len, colours)))))
+    figure.legend(handles, list(map(literal, colours)), loc="outside lower center", ncols=columns)
+
+
+def letter_panels(axes: Iterable[Axes]) -> None:
+    for ax, letter in zip(axes, ascii_lowercase, strict=False):
+        ax.set_title(letter, loc="left", fontweight="bold")
+
+
 def panels(
     rows: int = 1, columns: int = 1, *, size: tuple[float, float] = (4.2, 3.2), **options: Any
 ) -> tuple[Figure, Any]:
     """A figure and its 2-D array of axes, each of `size` inches."""
-    from matplotlib import pyplot
-
     return pyplot.subplots(
         rows, columns, figsize=(size[0] * columns, size[1] * rows), squeeze=False, **options
     )
+
+
+def wrapped_panels(count: int, columns: int, *, size: tuple[float, float]) -> tuple[Figure, list[Axes]]:
+    """A figure and `count` axes, row by row. The last row may be short."""
+    figure, axes = panels(math.ceil(count / columns), columns, size=size)
+    for ax in axes.flat[count:]:
+        ax.remove()
+    return figure, list(axes.flat[:count])
 
 
 def axes_or_new(ax: Axes | None, size: tuple[float, float] = (5.2, 3.8)) -> Axes:
