@@ -5,7 +5,7 @@ const PAGE_ROWS = 10;
 const SHORT_TABLE_ROWS = 40;
 const BIN_WIDTH = 0.5; // of the histograms of log2CPM
 const FIT = ["mu", "sd", "alpha", "beta", "rho"];
-const FACT_LABELS = { gdi: "GDI", ldi: "LDI", partners: "strongest partners" };
+const FACT_LABELS = { gdi: "GDI", partners: "strongest partners" };
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);

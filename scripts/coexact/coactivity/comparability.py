@@ -18,10 +18,10 @@ from coexact.compute import blocks, seed_for, thread_count
 from coexact.errors import UnsupportedError
 
 MOST_CELLS, MOST_HEATMAP_GENES, MOST_NEIGHBOURS, COMPONENTS = 1500, 1000, 15, 3
-COMPONENT_COLUMNS = [f"{kind}_pc{number + 1}" for kind in KINDS for number in range(COMPONENTS)]
+PC_COLUMNS = {kind: [f"{kind}_pc{number + 1}" for number in range(COMPONENTS)] for kind in KINDS}
 COLUMNS = {
     "cells": ["dataset", "cell", "depth", "detected_genes", "active_genes"],
-    "pca": ["dataset", "cell", "heatmap_column", *COMPONENT_COLUMNS],
+    "pca": ["dataset", "cell", "heatmap_column", *PC_COLUMNS["binary"], *PC_COLUMNS["continuous"]],
     "knn": ["neighbours", *KINDS, "largest_dataset"],
     "heatmap": ["gene", "symbol"],
     "tree": ["left", "right", "height", "cells"],
@@ -33,7 +33,6 @@ def compare_datasets(study: Study, gene_set: Iterable[str] | None, threads: int 
     genes, sample = study.shared_genes(gene_set), _sample(study.cells)
     detected, values = _read_values(study, genes, sample)
     binary = study.active[sample][:, genes].astype(float).tocsc()
-    share = np.asarray(binary.mean(axis=0)).ravel()
     varying = np.flatnonzero((binary.getnnz(axis=0) > 0) & (binary.getnnz(axis=0) < len(sample)))
     if len(sample) <= COMPONENTS or len(varying) < COMPONENTS:
         raise UnsupportedError(
@@ -48,27 +47,22 @@ def compare_datasets(study: Study, gene_set: Iterable[str] | None, threads: int 
     with threadpool_limits(thread_count(threads)):
         for kind, matrix in zip(KINDS, (binary, values), strict=True):
             products = _products(matrix)
-            scores, explained[kind] = principal_components(matrix, products)
-            pca[[f"{kind}_pc{number + 1}" for number in range(COMPONENTS)]] = scores
+            pca[PC_COLUMNS[kind]], explained[kind] = principal_components(matrix, products)
             distances[kind] = _distances(products)
             knn[kind] = knn_accuracy(distances[kind], labels, len(knn))
-        shown = np.sort(
-            varying[np.argsort(np.abs(share[varying] - 0.5).round(9), kind="stable")[:MOST_HEATMAP_GENES]]
-        )
-        shown = shown[leaves_list(_tree(_distances(_products(binary[:, shown].T.tocsc()))))]
+        shown = _heatmap_genes(binary, varying)
     knn["largest_dataset"] = np.bincount(labels).max() / len(labels)
     tree = _tree(distances["binary"])
     order = leaves_list(tree)
     pca["heatmap_column"] = np.argsort(order) + 1
-    calls = pd.DataFrame(binary[:, shown].T.toarray()[:, order].astype(np.int8)).rename(
-        columns=lambda n: str(n + 1)
-    )
+    calls = binary[:, shown].T.toarray()[:, order].astype(np.int8)
+    heatmap = pd.DataFrame(calls, columns=[str(column + 1) for column in range(len(order))])
     in_set = np.isin(np.arange(len(study.genes)), genes)
     return {
         "cells": study.cells.assign(detected_genes=detected, active_genes=_row_counts(study.active, in_set)),
         "pca": pca[COLUMNS["pca"]],
         "knn": knn if labels.any() else knn.iloc[:0],
-        "heatmap": study.genes.iloc[genes[shown]].reset_index().join(calls),
+        "heatmap": study.genes.iloc[genes[shown]].reset_index().join(heatmap),
         "tree": pd.DataFrame(tree, columns=COLUMNS["tree"]),
         "explained": explained,
         "genes": len(genes),
@@ -96,6 +90,13 @@ def _read_values(study: Study, genes: np.ndarray, sample: np.ndarray) -> tuple[n
         start += adata.n_obs
     in_sample_order = vstack(sampled, format="csr")[np.argsort(np.argsort(sample))]
     return np.concatenate(detected), in_sample_order[:, genes].astype(float).tocsc()
+
+
+def _heatmap_genes(binary: csc_matrix, varying: np.ndarray) -> np.ndarray:
+    """Those of the columns `varying` that are active in nearest half of the cells, in clustered order."""
+    share = np.asarray(binary.mean(axis=0)).ravel()[varying]
+    chosen = np.sort(varying[np.argsort(np.abs(share - 0.5).round(9), kind="stable")[:MOST_HEATMAP_GENES]])
+    return chosen[leaves_list(_tree(_distances(_products(binary[:, chosen].T.tocsc()))))]
 
 
 def _row_counts(matrix: csr_matrix, columns: np.ndarray) -> np.ndarray:

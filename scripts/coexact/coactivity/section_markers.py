@@ -36,9 +36,8 @@ def describe_coactivation(
         if not markers:
             raise UnsupportedError(f"No markers are set. A line like this turns the tests on: {MARKERS_LINE}")
         results = read_results(markers, "markers", "merged_only", "analyses", "cells")
-        _describe_markers(
-            section, results, {**markers, "markers": dict(zip(analyses, markers["markers"], strict=True))}
-        )
+        by_analysis = dict(zip(analyses, markers["markers"], strict=True))
+        _describe_markers(section, results, {**markers, "markers": by_analysis})
     except UnsupportedError as error:
         reasons.append(str(error))
     try:
@@ -46,7 +45,8 @@ def describe_coactivation(
             _describe_pairs(section, read_results(pairs, "pairs"), pairs["pairs"])
     except UnsupportedError as error:
         reasons.append(str(error))
-    if len(reasons) == 1 + bool(pairs):
+    parts = 2 if pairs else 1
+    if len(reasons) == parts:
         raise UnsupportedError(" ".join(dict.fromkeys(reasons)))
     for reason in reasons:
         section.attention(f"Part of the coactivation analysis is left out. {reason}")
@@ -123,12 +123,11 @@ def _warnings(results: dict[str, Any]) -> list[str]:
     for name, own in results["analyses"].groupby("dataset", sort=False):
         kept, pooled = own["information_kept"].iloc[0], own["markers_by_pooled_test"].sum()
         if kept < LITTLE_INFORMATION:
+            confounder = "dataset or depth" if test == "depth" and name == MERGED else test
             warnings.append(
                 f"in {name}, only {kept:.0%} of the information compares like cells, since mature and "
-                "immature ones differ in "
-                f"{test if test == 'dataset' or name != MERGED else 'dataset or depth'}. "
-                f"{own['markers'].sum():,} markers are found. Fisher's pooled test, which can't tell that "
-                f"difference from maturity, finds {pooled:,}."
+                f"immature ones differ in {confounder}. {own['markers'].sum():,} markers are found. Fisher's "
+                f"pooled test, which can't tell that difference from maturity, finds {pooled:,}."
             )
         elif not (found["dataset"] == name).any():
             warnings.append(

@@ -9,6 +9,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, StrMethodFormatter
 
 from coexact.cotan.cleaning import suggest_elbow
 from coexact.errors import InputError
+from coexact.inputs.text import counted
 from coexact.report.style import BLUE, GREY, RED, dot_style, enlarge_dots, literal, panels, styled
 
 SHOWN_GENES = 15
@@ -34,7 +35,7 @@ def cleaning(cells: pd.DataFrame, genes: pd.DataFrame, *, round: int | None = No
 def _groups(ax: Axes, cells: pd.DataFrame) -> None:
     for group, shade in (("A", GREY), ("B", RED)):
         part = cells[cells["group"] == group]
-        label = f"{group}: {len(part):,} cell{'s' * (len(part) != 1)}"
+        label = f"{group}: {counted(len(part), 'cell')}"
         ax.scatter(part["pc1"], part["pc2"], color=shade, label=label, **dot_style(len(part)))
     ax.set(xlabel="PC 1 (standard deviations)", ylabel="PC 2")
     ax.set_title("Groups", loc="left")

@@ -9,6 +9,7 @@ import pandas as pd
 from coexact.cotan.cleaning import KEPT, Cuts, suggest_elbow
 from coexact.cotan.filters import RAREST_SHARE
 from coexact.cotan.plots_cleaning import cleaning
+from coexact.inputs.text import counted
 from coexact.report.section import Section
 from coexact.storage import read_table
 
@@ -59,42 +60,41 @@ def report_cleaning(section: Section, dataset: str, fit: dict[str, Any], files: 
 
 def _advise(section: Section, dataset: str, cuts: Cuts, number: int, cells: pd.DataFrame) -> None:
     """Say what the config did in a round, or what it could do."""
-
-    def line(key: str, value: float) -> str:
-        return f"datasets:\n  {json.dumps(dataset)}:\n    cotan: {{{key}: {value:g}}}"
-
     in_b = int((cells["group"] == "B").sum())
-    group = f"Group B ({in_b:,} cell{'s' * (in_b != 1)})"
+    group, is_large = f"Group B ({counted(in_b, 'cell')})", in_b > OUTLIER_SHARE * len(cells)
     if number <= cuts.outlier_rounds:
-        section.paragraph(
-            f"{group} was dropped, by this setting:", code=line("outlier_rounds", cuts.outlier_rounds)
-        )
-        if in_b > OUTLIER_SHARE * len(cells):
+        setting = _setting(dataset, "outlier_rounds", cuts.outlier_rounds)
+        section.paragraph(f"{group} was dropped, by this setting:", code=setting)
+        if is_large:
             section.attention(
                 f"Cleaning round {number} dropped {in_b:,} of {len(cells):,} cells as outliers. So large a "
                 "group may be a cell type: check its genes, or lower cotan.outlier_rounds."
             )
-        return
-    if number > cuts.outlier_rounds + 1:
+    elif number == cuts.outlier_rounds + 1:
+        remark = " It is too large for outliers, so it is best kept." if is_large else ""
+        setting = _setting(dataset, "outlier_rounds", number)
+        section.paragraph(f"{group} was kept.{remark} To drop it, add:", code=setting)
+        text, level = _efficiency_advice(cuts, cells)
+        section.paragraph(text, code=_setting(dataset, "min_efficiency", level))
+    else:
         section.paragraph(f"These are the cells of the model. {group} was kept.")
-        return
-    large = " It is too large for outliers, so it is best kept." if in_b > OUTLIER_SHARE * len(cells) else ""
-    section.paragraph(f"{group} was kept.{large} To drop it, add:", code=line("outlier_rounds", number))
-    elbow = suggest_elbow(cells["linear_nu"].to_numpy())
+
+
+def _efficiency_advice(cuts: Cuts, cells: pd.DataFrame) -> tuple[str, float]:
+    """A sentence, and the min_efficiency that it leads up to."""
     if cuts.min_efficiency:
         text = f"Cells dropped for their low efficiency: {cells['dropped'].sum():,}, by this setting:"
-        section.paragraph(text, code=line("min_efficiency", cuts.min_efficiency))
-    elif elbow is not None:
+        return text, cuts.min_efficiency
+    nu = cells["linear_nu"]
+    if (elbow := suggest_elbow(nu.to_numpy())) is not None:
         elbow = float(f"{elbow:.3g}")
-        text = f"Cells under the suggested elbow: {(cells['linear_nu'] < elbow).sum():,}. To drop them, add:"
-        section.paragraph(text, code=line("min_efficiency", elbow))
-    else:
-        text = (
-            "The efficiencies have no sharp elbow. To drop cells under a level of your choice, add one like:"
-        )
-        section.paragraph(
-            text, code=line("min_efficiency", float(f"{cells['linear_nu'].quantile(0.01):.2g}"))
-        )
+        return f"Cells under the suggested elbow: {(nu < elbow).sum():,}. To drop them, add:", elbow
+    text = "The efficiencies have no sharp elbow. To drop cells under a level of your choice, add one like:"
+    return text, float(f"{nu.quantile(0.01):.2g}")
+
+
+def _setting(dataset: str, key: str, value: float) -> str:
+    return f"datasets:\n  {json.dumps(dataset)}:\n    cotan: {{{key}: {value:g}}}"
 
 
 def _methods(cuts: Cuts) -> str:

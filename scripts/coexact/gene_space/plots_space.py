@@ -27,6 +27,13 @@ from coexact.report.trees import lay_out_tree
 MAPS = {"pca": "PCA loading", "tsne": "t-SNE", "mds": "MDS"}
 COLOURINGS = ("cluster", "group", "stability", "ldi")
 MOST_LABELS = 40
+STABILITY_EDGES = [0, 0.5, 0.8, 0.95, np.inf]
+STABILITY_BANDS = {
+    "below 0.5": "#D55E00",
+    "0.5 to 0.8": "#FDD0A2",
+    "0.8 to 0.95": "#6BAED6",
+    "0.95 or more": "#08519C",
+}
 
 
 @styled
@@ -105,22 +112,15 @@ def gene_stability(source: Any, *, of: str = "cluster", ax: Axes | None = None) 
     if genes.empty:
         raise InputError(f"No gene has a stability. It needs {of}s, and resamples above 0.")
     names = list(genes[of].unique())
-    levels = pd.cut(genes["stability"], [0, 0.5, 0.8, 0.95, np.inf], right=False, labels=False)
-    shares = (
-        pd.crosstab(genes[of].to_numpy(), levels.to_numpy()).reindex(names, columns=[3, 2, 1, 0]).fillna(0)
-    )
-    sizes = shares.sum(axis=1)
-    shares = 100 * shares.div(sizes, axis=0)
+    bands = pd.cut(genes["stability"], STABILITY_EDGES, right=False, labels=list(STABILITY_BANDS))
+    counts = pd.crosstab(np.asarray(genes[of]), np.asarray(bands))
+    counts = counts.reindex(names, columns=list(reversed(STABILITY_BANDS)), fill_value=0)
+    sizes = counts.sum(axis=1)
+    shares = 100 * counts.div(sizes, axis=0)
+    starts = shares.cumsum(axis=1) - shares
     ax = axes_or_new(ax, size=(6.4, 1.1 + 0.25 * max(len(names), 3)))
-    bands = {
-        "0.95 or more": "#08519C",
-        "0.8 to 0.95": "#6BAED6",
-        "0.5 to 0.8": "#FDD0A2",
-        "below 0.5": "#D55E00",
-    }
-    for level, (label, shade) in zip(shares, bands.items(), strict=True):
-        left = shares.cumsum(axis=1)[level] - shares[level]
-        ax.barh(range(len(names)), shares[level], left=left, color=shade, label=label)
+    for band in shares:
+        ax.barh(range(len(names)), shares[band], left=starts[band], color=STABILITY_BANDS[band], label=band)
     ax.set_yticks(range(len(names)), [f"{literal(name)}: {size:,.0f} genes" for name, size in sizes.items()])
     ax.set(xlim=(0, 100), ylim=(len(names) - 0.4, -0.6), xlabel=f"Genes of the {of} (%)")
     ax.legend(title="Stability", loc="upper left", bbox_to_anchor=(1, 1))

@@ -52,7 +52,7 @@ def describe_reproduction(
         "The last column is the cost of counting every library as forward, as the paper did.",
     )
     comparisons = [
-        *_sizes(table.set_index("dataset")),
+        *_sizes(table),
         *_olfactory(read_table(inputs["go_terms"]), _results(inputs, "comparability", "knn")),
         *_markers(_results(inputs, "markers", "analyses", "merged_only")),
         *_networks(_results(inputs, "networks", "sweep")),
@@ -100,7 +100,7 @@ def _sizes(datasets: pd.DataFrame) -> Iterator[Comparison]:
         "Cells", 6377, int(datasets["cells"].sum()), "The paper's selection of samples is unknown."
     )
     yield Comparison("Genes", 38806, int(datasets["genes"].max()), "The paper's annotation is unknown.")
-    receptor = _value(datasets.reset_index(), "olfr726_cells", dataset="tan")
+    receptor = _value(datasets, "olfr726_cells", dataset="tan")
     yield Comparison("Cells of Tan et al. with Olfr726", 2, receptor)
 
 
@@ -147,7 +147,7 @@ def _networks(results: dict[str, Any]) -> Iterator[Comparison]:
             f"Networks at 1%, {group}", NETWORKS[group], _value(sweep, f"{group}_networks", **main)
         )
     difference = _value(sweep, "difference", "+g", **main)
-    higher = difference and GROUPS[float(difference) < 0]
+    higher = None if difference is None else "immature" if float(difference) < 0 else "mature"
     yield Comparison("More centralized at 1%", "mature", higher)
     for percent, published in P_VALUES.items():
         form = f".{len(published.lstrip('0.'))}g"

@@ -57,11 +57,14 @@ def marker_heatmap(dea: pd.DataFrame, *, genes: Sequence[str] | None = None, ax:
     return ax
 
 
+def best_rows(dea: pd.DataFrame) -> pd.DataFrame:
+    """For each gene that is raised in some group, the row of its highest score."""
+    return raised(dea).sort_values("score", ascending=False, kind="stable").drop_duplicates("gene")
+
+
 def shown_markers(dea: pd.DataFrame) -> pd.DataFrame:
     """The rows, in every group, of as many of each group's best markers as a figure has room for."""
-    best = (
-        raised(dea).sort_values("score", ascending=False, kind="stable").drop_duplicates("gene").sort_index()
-    )
+    best = best_rows(dea).sort_index()
     if best.empty:
         raise UnsupportedError("No gene is detected significantly more often in one group.")
     each = int(np.clip(MOST_GENES // best["group"].nunique(), 1, 10))

@@ -8,11 +8,17 @@ import pandas as pd
 
 from coexact.errors import UnsupportedError
 from coexact.gene_space.plots_sets import over_representation
-from coexact.inputs.text import listed
+from coexact.inputs.text import counted, listed
 from coexact.populations.cells import POPULATION, UMAP_COLUMNS, as_labels
-from coexact.populations.markers import LISTED_MARKERS, raised
+from coexact.populations.markers import LISTED_MARKERS
 from coexact.populations.plots import population_tree, umap, uniformity
-from coexact.populations.plots_genes import gene_set_scores, marker_dots, marker_heatmap, shown_markers
+from coexact.populations.plots_genes import (
+    best_rows,
+    gene_set_scores,
+    marker_dots,
+    marker_heatmap,
+    shown_markers,
+)
 from coexact.populations.uniformity import may_be_chance
 from coexact.report.section import Section
 
@@ -24,7 +30,7 @@ def add_populations(
     count, passed = len(tested), int(tested["uniform"].eq(True).sum())
     doubtful = int(may_be_chance(tested).sum())
     mixed = int(tested["uniform"].eq(False).sum()) - doubtful
-    doubt = f" ({doubtful} failure{'s' * (doubtful > 1)} may be chance)" if doubtful else ""
+    doubt = f" ({counted(doubtful, 'failure')} may be chance)" if doubtful else ""
     if count == 1:
         verdict = "passes" if passed else "fails"
         section.finding(
@@ -169,6 +175,5 @@ class Grouping:
 
 def marked_populations(dea: pd.DataFrame) -> pd.DataFrame:
     """For each gene that marks a population, the one in which it scores highest."""
-    best = raised(dea).sort_values("score", ascending=False, kind="stable").drop_duplicates("gene")
     names = {"group": "marks_population", "score": "marker_score"}
-    return best[["gene", "symbol", *names]].rename(columns=names)
+    return best_rows(dea)[["gene", "symbol", *names]].rename(columns=names)
