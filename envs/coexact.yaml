@@ -19,6 +19,7 @@ dependencies:
   - tenacity>=9
   - threadpoolctl>=3.5
   - tqdm>=4.66
+  - urllib3>=2.2
   - xopen>=2
   - pip
   - pip: [python-calamine>=0.12]

@@ -11,4 +11,5 @@ dependencies:
   - requests>=2.32
   - tenacity>=9
   - tqdm>=4.66
+  - urllib3>=2.2
   - xopen>=2

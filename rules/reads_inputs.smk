@@ -2,7 +2,7 @@ import json
 
 from coexact.archives.locations import digest
 from coexact.reads.batches import FAULTS, is_local, probe_runs, run_key, sheet_rows
-from coexact.reads.memory import machine_memory_mb, with_headroom
+from coexact.reads.memory import machine_memory_mb, star_job_mb
 
 READS = config["reads"]
 OWN_INDEX = config["reference"].get("star_index")
@@ -84,7 +84,7 @@ def memory_limit(wildcards, output):
 
 def star_memory(wildcards, attempt, threads):
     index_mb = json.loads(Path(GENOME).read_bytes())["index_mb"] if Path(GENOME).exists() else 0
-    return (with_headroom(index_mb) + 200 * threads) * (attempt + 3) // 4
+    return star_job_mb(index_mb, threads) * (attempt + 3) // 4
 
 
 def collecting_memory(wildcards, attempt):

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coexact.bits import SharedCounter, shared_counts
+from coexact.bits import SharedCounter, count_bits, pack_rows, shared_counts
 from coexact.coactivity.gallery import MOST_DRAWN_NODES, even_steps, networks_by_group
 from coexact.coactivity.packing import pack_genes
 from coexact.coactivity.study import Study
-from coexact.compute import blocks
+from coexact.compute import blocks, map_threads
 from coexact.errors import InputError
 from coexact.inputs.text import listed
 from coexact.storage import whole_file
@@ -20,14 +20,16 @@ from coexact.storage import whole_file
 MOST_EDGES_UNASKED = 100_000
 
 
-def drawn_edges(study: Study, genes: np.ndarray, cells: Iterable[int], limit: int) -> pd.DataFrame:
+def drawn_edges(
+    study: Study, genes: np.ndarray, cells: Iterable[int], limit: int, threads: int | None
+) -> pd.DataFrame:
     """The cells' edges, with large networks thinned to what a figure can show."""
-    tables = list(_edges(study, genes, list(cells), limit, MOST_DRAWN_NODES))
+    tables = list(_edges(study, genes, list(cells), limit, MOST_DRAWN_NODES, threads))
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
 
 def _edges(
-    study: Study, genes: np.ndarray, cells: list[int], limit: int, most_nodes: int
+    study: Study, genes: np.ndarray, cells: list[int], limit: int, most_nodes: int, threads: int | None = 1
 ) -> Iterator[pd.DataFrame]:
     if not cells:
         return
@@ -35,13 +37,9 @@ def _edges(
     used = np.intersect1d(active.indices, genes)
     bits = pack_genes(study.active, used)
     names, symbols = study.genes.index[used], study.genes["symbol"].to_numpy()[used]
-    for cell, row in zip(cells, active[:, used], strict=True):
-        own = np.sort(row.indices)
-        counter, joined = SharedCounter(bits, own), np.empty((len(own), len(own)), bool)
-        for block in blocks(range(len(own)), 512):
-            joined[block.start : block.stop] = counter.count(bits[own[block]]) < limit
-        np.fill_diagonal(joined, False)
-        nodes = own[_thinned(joined, most_nodes)]
+    degrees_of_cells = _degrees(bits, active[:, used].toarray(), limit, threads)
+    for cell, degrees in zip(cells, degrees_of_cells, strict=True):
+        nodes = _thinned(bits, degrees, limit, most_nodes)
         counts = shared_counts(bits[nodes], bits[nodes])
         rows, columns = np.nonzero(np.triu(counts < limit, 1))
         first, second = nodes[rows], nodes[columns]
@@ -52,13 +50,26 @@ def _edges(
         )
 
 
-def _thinned(joined: np.ndarray, most: int) -> np.ndarray:
+def _degrees(bits: np.ndarray, active: np.ndarray, limit: int, threads: int | None) -> np.ndarray:
+    """Cells × genes. The cells share most of their genes, so one pass over the pairs serves them all."""
+    counter, own_genes = SharedCounter(bits, threads=threads), SharedCounter(pack_rows(active))
+
+    def of_block(genes: range) -> np.ndarray:
+        joined = counter.count(bits[genes]) < limit
+        joined[range(len(genes)), genes] = False
+        return own_genes.count(pack_rows(joined)).T.copy()
+
+    parts = map_threads(of_block, blocks(range(len(bits)), 128) or [range(0)], threads, "Networks")
+    return np.hstack(parts) * active
+
+
+def _thinned(bits: np.ndarray, degrees: np.ndarray, limit: int, most: int) -> np.ndarray:
     """The nodes, or `most` of them at even steps from the highest degree to the lowest."""
-    degrees = joined.sum(axis=1)
     nodes = np.argsort(-degrees, kind="stable")[: np.count_nonzero(degrees)]
     if len(nodes) <= most:
         return nodes
-    hub_partner = joined[nodes[0]].argmax()  # so that at least one edge remains
+    others = nodes[1:]
+    hub_partner = others[count_bits(bits[others] & bits[nodes[0]]) < limit].min()  # so that an edge remains
     return pd.unique(np.append(nodes[even_steps(len(nodes), most - 1)], hub_partner))
 
 

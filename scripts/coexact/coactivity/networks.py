@@ -74,7 +74,7 @@ def build_networks(
         "cells": tables[threshold],
         "cells_by_threshold": pd.concat(tables.values(), ignore_index=True),
         "sweep": pd.DataFrame(rows, columns=COLUMNS["sweep"]),
-        "gallery": drawn_edges(study, genes, drawn.index, limit).reindex(columns=COLUMNS["gallery"]),
+        "gallery": drawn_edges(study, genes, drawn.index, limit, threads).reindex(columns=COLUMNS["gallery"]),
         "genes": study.genes.iloc[genes].reset_index(),
         "settings": {"threshold": threshold, "rare_below": limit, "min_nodes": min_nodes, "test": test},
         "has_gene_set": gene_set is not None,

@@ -6,9 +6,11 @@ See "Dispersion" in docs/methods/cotan.md.
 import numpy as np
 from numpy.typing import NDArray
 
+from coexact.compute import map_threads
 from coexact.cotan.filters import Floats
 from coexact.cotan.quadrature import Quadrature
 
+GENES_PER_BLOCK = 2048
 MAX_STEPS = 200
 TOLERANCE = 1e-11
 NEARLY_POISSON = 1e-30
@@ -24,8 +26,18 @@ def log_zero_probability(mean: Floats, dispersion: Floats, nu: Floats) -> Floats
     return logs
 
 
-def solve_dispersion(mean: Floats, zeros: NDArray[np.integer], rule: Quadrature) -> Floats:
+def solve_dispersion(
+    mean: Floats, zeros: NDArray[np.integer], rule: Quadrature, threads: int | None = 1
+) -> Floats:
     """The dispersion at which each gene's expected zeros equal `zeros`, which is neither none nor all."""
+    # Genes with equal counts, as most rare ones have, share one solution.
+    distinct, position = np.unique(mean + 1j * zeros, return_inverse=True)
+    parts = np.array_split(distinct, 1 + len(distinct) // GENES_PER_BLOCK)
+    solved = map_threads(lambda part: _solve(part.real, part.imag, rule), parts, threads, "Dispersion")
+    return np.concatenate(solved)[position]
+
+
+def _solve(mean: Floats, zeros: Floats, rule: Quadrature) -> Floats:
     mu = np.multiply.outer(mean, rule.nodes)
     negative = _over_cells(np.exp(-mu), rule) >= zeros
     dispersion = np.empty(len(mean))
@@ -38,7 +50,7 @@ def _over_cells(values: Floats, rule: Quadrature) -> Floats:
     return np.einsum("gk,k->g", values, rule.weights)
 
 
-def _poisson_factor(mu: Floats, zeros: NDArray[np.integer], rule: Quadrature) -> Floats:
+def _poisson_factor(mu: Floats, zeros: Floats, rule: Quadrature) -> Floats:
     """Newton's method on the log of the expected zeros, which is convex: no step overshoots."""
     factor, active = np.ones(len(mu)), np.arange(len(mu))
     for _ in range(MAX_STEPS):
@@ -52,7 +64,7 @@ def _poisson_factor(mu: Floats, zeros: NDArray[np.integer], rule: Quadrature) ->
     raise ArithmeticError("The dispersions did not converge.")
 
 
-def _positive_root(mu: Floats, zeros: NDArray[np.integer], rule: Quadrature) -> Floats:
+def _positive_root(mu: Floats, zeros: Floats, rule: Quadrature) -> Floats:
     """Newton's method on 1 / ln(expected share of zeros), which is nearly linear, inside a bracket."""
     cells = rule.weights.sum()
     target = np.log(zeros / cells)

@@ -82,7 +82,7 @@ def fit_to_detections(
     for _ in range(MAX_ROUNDS):
         logs -= np.median(logs)
         nu = np.exp(logs)
-        dispersion = solve_dispersion(mean, zeros, gauss_quadrature(nu))
+        dispersion = solve_dispersion(mean, zeros, gauss_quadrature(nu), threads)
         curve, variance = expected_detections(mean, dispersion, np.exp(grid), threads)
         curve = np.maximum.accumulate(curve)
         gaps = np.interp(logs, grid, curve) - np.clip(wanted, curve[0], curve[-1])

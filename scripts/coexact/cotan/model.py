@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from coexact.bits import Bits, count_bits, unpack_rows
-from coexact.compute import blocks, map_threads
 from coexact.cotan.dispersion import log_zero_probability, solve_dispersion
 from coexact.cotan.efficiency import DepthFit, expected_detections, fit_to_detections, judge_depth
 from coexact.cotan.filters import Floats, Positions, Tally, fewest_cells, filter_counts
@@ -117,13 +116,7 @@ def fit_tally(tally: Tally, names: ArrayLike, efficiency: str, threads: int | No
     require_enough(int(varies.sum()), cells)
     zeros, mean, nu = zeros[varies], tally.totals[varies] / cells, tally.linear_nu
 
-    rule = gauss_quadrature(nu)
-    parts = blocks(range(len(mean)), 2048)
-    dispersion = np.concatenate(
-        map_threads(
-            lambda part: solve_dispersion(mean[part], zeros[part], rule), parts, threads, "Dispersion"
-        )
-    )
+    dispersion = solve_dispersion(mean, zeros, gauss_quadrature(nu), threads)
     detections = tally.cell_detections - np.count_nonzero(~varies)
     depth_fit = judge_depth(detections, *expected_detections(mean, dispersion, nu, threads), len(mean))
     if efficiency == "auto":

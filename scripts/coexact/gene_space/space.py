@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist
 from coexact.cotan.filters import Floats, Positions
 from coexact.cotan.gdi import index_from_s, strongest_count
 from coexact.cotan.model import Model
-from coexact.cotan.pairs import pairs
+from coexact.cotan.pairs import Columns, pairs
 from coexact.errors import InputError, UnsupportedError, logger
 from coexact.gene_space.markers import GeneLists, find_groups, modelled_genes
 
@@ -45,9 +45,10 @@ def build_space(
         )
     if not 0 < space_share <= LARGEST_SHARE:
         raise InputError(f"space_share is {space_share}; it must be above 0 and at most {LARGEST_SHARE}.")
-    nearest = _by_strength(pairs(model, primaries, model.by_name).s)[:, :SECONDARY_PER_PRIMARY]
+    all_genes = Columns(model)
+    nearest = _by_strength(all_genes.against(primaries).s[:, model.by_name])[:, :SECONDARY_PER_PRIMARY]
     markers = model.by_name[np.union1d(nearest, model.name_rank[primaries])]
-    ldi = index_from_s(pairs(model, None, markers).s, strongest_count(LDI_SHARE, len(markers)))
+    ldi = index_from_s(all_genes.against(markers).s.T, strongest_count(LDI_SHARE, len(markers)))
     genes = model.by_name[ldi[model.by_name] >= np.quantile(ldi, 1 - space_share)]
     if len(genes) < FEWEST_ROWS:
         raise UnsupportedError(

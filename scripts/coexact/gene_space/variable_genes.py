@@ -3,22 +3,16 @@
 import numpy as np
 from scipy import sparse
 
-from coexact.compute import blocks
+from coexact.compute import kernel
 
 SPAN = 0.3
 KNOTS = 100
-CELLS_PER_BLOCK = 2000
 
 
 def vst_score(counts: sparse.csr_matrix) -> np.ndarray:
     """Each gene's variance after standardising by the trend of variance on mean. 0 for a constant gene."""
     cells, genes = counts.shape
-    total, squares, detected = np.zeros((3, genes))
-    for rows in blocks(range(cells), CELLS_PER_BLOCK):
-        gene, value = _entries(counts, rows)
-        total += np.bincount(gene, value, genes)
-        squares += np.bincount(gene, value**2, genes)
-        detected += np.bincount(gene, minlength=genes)
+    detected, total, squares = _sums(counts.indices, counts.data, np.zeros(genes), np.ones(genes), np.inf).T
     mean = total / cells
     variance = (squares - total * mean) / max(cells - 1, 1)
     varies = variance > 1e-12 * squares
@@ -26,16 +20,22 @@ def vst_score(counts: sparse.csr_matrix) -> np.ndarray:
         return np.zeros(genes)
     scale = np.zeros(genes)
     scale[varies] = 10 ** (-_loess(np.log10(mean[varies]), np.log10(variance[varies])) / 2)
-    score = (cells - detected) * (mean * scale) ** 2
-    for rows in blocks(range(cells), CELLS_PER_BLOCK):
-        gene, value = _entries(counts, rows)
-        score += np.bincount(gene, np.minimum((value - mean[gene]) * scale[gene], cells**0.5) ** 2, genes)
-    return score / (cells - 1)
+    of_counts = _sums(counts.indices, counts.data, mean, scale, cells**0.5)[:, 2]
+    return (of_counts + (cells - detected) * (mean * scale) ** 2) / (cells - 1)
 
 
-def _entries(counts: sparse.csr_matrix, rows: range) -> tuple[np.ndarray, np.ndarray]:
-    stored = slice(counts.indptr[rows.start], counts.indptr[rows.stop])
-    return counts.indices[stored], counts.data[stored].astype(float)
+@kernel()
+def _sums(
+    genes: np.ndarray, counts: np.ndarray, shift: np.ndarray, scale: np.ndarray, most: float
+) -> np.ndarray:
+    """For each gene, the number of its stored counts, and their sum and sum of squares once standardised."""
+    sums = np.zeros((len(shift), 3))
+    for entry, gene in enumerate(genes):
+        value = min((counts[entry] - shift[gene]) * scale[gene], most)
+        sums[gene, 0] += 1
+        sums[gene, 1] += value
+        sums[gene, 2] += value * value
+    return sums
 
 
 def _loess(x: np.ndarray, y: np.ndarray) -> np.ndarray:

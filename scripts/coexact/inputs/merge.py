@@ -35,10 +35,8 @@ class MergedGenes:
     def spread(self, dataset: str, matrix: csr_matrix) -> csr_matrix:
         """A dataset's cells × genes matrix with the merged genes as columns. Read it with `measured`."""
         matrix = csr_matrix(matrix)
-        parts = (matrix.data.copy(), self.positions[dataset][matrix.indices], matrix.indptr)
-        wide = csr_matrix(parts, shape=(matrix.shape[0], len(self.var)))
-        wide.sort_indices()
-        return wide
+        columns = self.positions[dataset].astype(matrix.indices.dtype)[matrix.indices]
+        return csr_matrix((matrix.data.copy(), columns, matrix.indptr), (matrix.shape[0], len(self.var)))
 
 
 def merge_genes(genes: Mapping[str, pd.DataFrame]) -> MergedGenes:

@@ -9,6 +9,8 @@ from coexact.compute import kernel, map_threads
 from coexact.mixtures.expression import cell_blocks
 from coexact.mixtures.slots import LOW, NO_CALL
 
+GENE_CUTS = np.dtype([("row", np.int32), ("fitted", np.int32), ("lowest", float), ("highest", float)])
+
 
 class Calls(NamedTuple):
     """`codes` and `votes` follow the matrix's stored values.
@@ -32,17 +34,15 @@ def call_values(
 ) -> Calls:
     """Call the genes in `columns` by their rows of sorted `cuts`. Nothing up to its cell's floor is high."""
     cells, genes = log2cpm.shape
-    fitted, rows = np.zeros(genes, np.int64), np.zeros(genes, np.int64)
-    fitted[columns], rows[columns] = (~np.isnan(cuts)).sum(axis=1), np.arange(len(columns))
+    known, rows, fitted = np.zeros(genes, GENE_CUTS), np.arange(len(columns)), (~np.isnan(cuts)).sum(axis=1)
+    known[columns] = np.rec.fromarrays([rows, fitted, cuts[:, 0], cuts[rows, fitted - 1]], GENE_CUTS)
     codes, votes = np.empty(log2cpm.nnz, np.int8), np.zeros(log2cpm.nnz, np.uint16)
     per_cell, starts = np.zeros((cells, 3), np.int64), log2cpm.indptr.astype(np.int64)
 
     def call(block: range) -> np.ndarray:
         per_gene = np.zeros((genes, 3), np.int32)
         calls = Calls(codes, votes, per_cell, per_gene)
-        _call(
-            block.start, block.stop, starts, log2cpm.indices, log2cpm.data, cuts, rows, fitted, floors, calls
-        )
+        _call(block.start, block.stop, starts, log2cpm.indices, log2cpm.data, cuts, known, floors, calls)
         return per_gene
 
     tallies = map_threads(call, cell_blocks(log2cpm), threads, "Calling")
@@ -57,8 +57,7 @@ def _call(
     genes: np.ndarray,
     values: np.ndarray,
     cuts: np.ndarray,
-    rows: np.ndarray,
-    fitted: np.ndarray,
+    known: np.ndarray,
     floors: np.ndarray,
     calls: Calls,
 ) -> None:
@@ -66,21 +65,19 @@ def _call(
     for cell in range(first, stop):
         for entry in range(starts[cell], starts[cell + 1]):
             gene, value = genes[entry], values[entry]
-            if fitted[gene] == 0:
+            own = known[gene]
+            if own.fitted == 0:
                 codes[entry] = NO_CALL
                 per_gene[gene, 2] += 1
                 continue
-            # A binary search with no branch to mispredict.
-            row, below, left = rows[gene], 0, fitted[gene]
-            while left > 1:
-                half = left >> 1
-                below += half * (cuts[row, below + half - 1] < value)
-                left -= half
-            below += cuts[row, below] < value
+            below = own.fitted * (value > own.lowest)
+            # Only the few values between a gene's cuts need them all, which don't fit the cache.
+            if (value > own.lowest) & (value <= own.highest):
+                below = np.searchsorted(cuts[own.row, : own.fitted], value)
             if value <= floors[cell]:
-                per_cell[cell, 2] += 2 * below > fitted[gene]
+                per_cell[cell, 2] += 2 * below > own.fitted
                 below = 0
-            is_high = int(2 * below > fitted[gene])
+            is_high = int(2 * below > own.fitted)
             codes[entry], votes[entry] = LOW + is_high, below
             per_cell[cell, is_high] += 1
             per_gene[gene, is_high] += 1
