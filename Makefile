@@ -9,8 +9,9 @@ demo: install
 	.venv/bin/snakemake --cores $(CORES)
 	@echo "Open results/report.html"
 
+# One process more than cores, since tests wait for Slurm, for servers and for the demo.
 test: install lint
-	.venv/bin/pytest --numprocesses $(CORES) --dist loadfile
+	.venv/bin/pytest --numprocesses $$(($(CORES) + 1)) --dist loadfile --no-loadscope-reorder
 
 lint: install
 	.venv/bin/ruff check
@@ -24,6 +25,7 @@ bench: install
 
 install: .venv/installed
 	@sh resources/install_star.sh .venv
+	@.venv/bin/python -m compileall -q scripts/coexact
 
 .venv/installed: requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "coexact needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -8,6 +8,12 @@ from support.workflow import ROOT, snakemake
 
 os.environ["MPLBACKEND"] = "Agg"
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+# Started last, any of these would keep one process busy for minutes after the others end.
+LONGEST = ["test_demo.py", "test_slurm.py", "test_cortex_to_report.py", "test_golden.py", "test_package.py"]
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: LONGEST.index(item.path.name) if item.path.name in LONGEST else len(LONGEST))
 
 
 @pytest.fixture(scope="session")

@@ -13,8 +13,8 @@ from coexact.cotan.gdi import CONSTITUTIVE_GDI
 from coexact.cotan.null_check import OURS
 from coexact.cotan.slots import var_of
 from coexact.errors import InputError, UnsupportedError
-from coexact.gene_space.labels import label_points
 from coexact.inputs.genes import find_genes
+from coexact.report.labels import label_points
 from coexact.report.style import BLUE, GREY, RED, axes_or_new, dot_style, enlarge_dots, panels, styled
 
 if TYPE_CHECKING:

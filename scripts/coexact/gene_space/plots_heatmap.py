@@ -10,9 +10,9 @@ from matplotlib.axis import Axis
 
 from coexact.errors import UnsupportedError, logger
 from coexact.gene_space.heatmaps import MOST_NAMED, heatmap_table, hub_genes
-from coexact.gene_space.labels import spread
 from coexact.gene_space.markers import GeneLists
 from coexact.gene_space.sources import fit_in, table_of
+from coexact.report.labels import spread
 from coexact.report.style import axes_or_new, literal, styled
 
 if TYPE_CHECKING:

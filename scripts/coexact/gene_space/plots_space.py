@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from coexact.errors import InputError
-from coexact.gene_space.labels import FONT_SIZE, LEADER, label_points, spread
 from coexact.gene_space.sources import table_of
+from coexact.report.labels import FONT_SIZE, LEADER, label_points, spread
 from coexact.report.style import (
     GREY,
     axes_or_new,

@@ -5,9 +5,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from coexact.gene_space.labels import label_points
 from coexact.gene_space.plots_heatmap import draw_heatmap
 from coexact.papers.cotan2021_published import FIGURE_2_GENES, synthetic_name
+from coexact.report.labels import label_points
 from coexact.report.style import BLUE, GREY, axes_or_new, colour, panels, styled
 
 
