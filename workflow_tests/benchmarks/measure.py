@@ -21,12 +21,12 @@ print(min(timeit.repeat(lambda: matrix @ matrix.T, timer=time.process_time, repe
 
 @cache
 def yardstick():
-    """CPU seconds of one yardstick, measured once per run."""
-    if "COEXACT_YARDSTICK" in os.environ:  # `make bench` measures it once for all its processes
-        return float(os.environ["COEXACT_YARDSTICK"])
+    """CPU seconds of one yardstick. Each benchmark measures its own, as a shared machine's speed drifts."""
     kernel = {"OPENBLAS_CORETYPE": "Haswell"} if os.uname().machine == "x86_64" else {}
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"} | kernel
-    return float(subprocess.check_output([sys.executable, "-c", YARDSTICK], env=environment))
+    seconds = float(subprocess.check_output([sys.executable, "-c", YARDSTICK], env=environment))
+    print(f"A yardstick is {seconds:.2f} CPU seconds; {len(os.sched_getaffinity(0))} cores.\n")
+    return seconds
 
 
 @dataclass

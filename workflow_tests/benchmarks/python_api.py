@@ -65,7 +65,7 @@ def main():
     for study in studies:
         protocol, cells = study.split(":")
         for name, cost in time_functions(protocol, int(cells)).items():
-            figures = f"{cost.cpu:.1f} / {cost.wall:.1f} / {cost.peak_mb:,.0f}" if cost else "left out"
+            figures = f"{cost.cpu:.2f} / {cost.wall:.2f} / {cost.peak_mb:,.0f}" if cost else "left out"
             rows[name][f"{protocol}, {int(cells):,} cells"] = figures
     print_table([{"Function (CPU s / wall s / peak MB)": name} | columns for name, columns in rows.items()])
 

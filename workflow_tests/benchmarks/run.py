@@ -4,23 +4,19 @@ import os
 import subprocess
 import sys
 
-from benchmarks.measure import yardstick
-
 TIMINGS = [
+    "whole_workflow",
+    "python_api",
+    "cotan_speed",
     "mixtures",
-    "cotan_speed --large",
     "coactivity",
-    "gene_space_speed",
     "populations_speed",
     "reading",
     "read_dry_run",
     "read_batches",
-    "whole_workflow",
-    "python_api",
 ]
 
-print(f"A yardstick is {yardstick():.2f} CPU seconds; {len(os.sched_getaffinity(0))} cores.\n", flush=True)
-environment = os.environ | {"COEXACT_YARDSTICK": str(yardstick()), "MPLBACKEND": "Agg"}
+environment = os.environ | {"MPLBACKEND": "Agg"}
 for name, *arguments in [sys.argv[1:]] if sys.argv[1:] else map(str.split, TIMINGS):
     print(f"## {name}\n", flush=True)
     subprocess.run(
