@@ -80,15 +80,16 @@ def shared_counts(rows: Bits, columns: Bits) -> NDArray[np.int32]:
 def _fill_tile(
     bits: Bits, sets: NDArray[np.int64], tile: NDArray[np.int32], sizes: NDArray[np.int32]
 ) -> None:
-    for place in range(len(sets)):
-        lane, bit, size = place % LANES, 1 << (place // LANES), 0
-        for position in range(bits.shape[1]):
-            word = bits[sets[place], position]
-            while word:
-                tile[np.uint64(64 * position + lowest_bit(word)), lane] |= bit
-                word &= word - np.uint64(1)
-                size += 1
-        sizes[place] = size
+    for first in range(0, bits.shape[1], BAND // 64):
+        for place in range(len(sets)):
+            lane, bit, size = place % LANES, 1 << (place // LANES), 0
+            for position in range(first, min(first + BAND // 64, bits.shape[1])):
+                word = bits[sets[place], position]
+                while word:
+                    tile[np.uint64(64 * position + lowest_bit(word)), lane] |= bit
+                    word &= word - np.uint64(1)
+                    size += 1
+            sizes[place] += size
 
 
 @kernel()
