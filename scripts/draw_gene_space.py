@@ -31,15 +31,7 @@ with (
 ):
     write_table(pd.DataFrame(columns=COLUMNS), sets_file)
     model, var, *_ = load_fit(inputs)
-    modules, clusters = read_table(inputs.modules), None
-    if not inputs.get("clusters"):
-        hint = "Name markers of the cell types you know to also get clusters of the genes that go with them:"
-        section.paragraph(hint, code="cotan:\n  markers: {progenitors: [Vim, Hes1], layer I: [Reln]}")
-    elif reason := (summary := read_json(inputs.summary)).get("left_out"):
-        section.attention(f"There are no gene clusters. {reason}")
-    else:
-        clusters, paths = read_table(inputs.clusters), (Path(inputs.clusters), Path(inputs.tree))
-        show_clusters(section, clusters, read_table(inputs.tree), summary, paths)
+    modules, clusters = read_table(inputs.modules), show_clusters(section, dict(inputs.items()))
     show_modules(section, model, var, modules, Path(inputs.modules), params.resolution)
     describe_resampling(section, params.resamples)
 

@@ -19,6 +19,7 @@ from coexact.gene_space.space import SECONDARY_PER_PRIMARY
 from coexact.gene_space.stability import KEPT_SHARE, STABLE
 from coexact.inputs.text import counted
 from coexact.report.section import Section
+from coexact.storage import read_json, read_table
 
 MOSTLY = 0.9
 HEATMAP_KEY = (
@@ -65,14 +66,23 @@ def show_modules(
     _show_stability(section, modules, "module", path)
 
 
-def show_clusters(
-    section: Section,
-    genes: pd.DataFrame,
-    tree: pd.DataFrame,
-    summary: dict[str, Any],
-    paths: tuple[Path, Path],
-) -> None:
-    """`paths` are the files of `genes` and of `tree`."""
+def show_clusters(section: Section, files: Mapping[str, str]) -> pd.DataFrame | None:
+    """Show the gene clusters and return their table, or say why there are none."""
+    if "clusters" not in files:
+        hint = "Name markers of the cell types you know to also get clusters of the genes that go with them:"
+        section.paragraph(hint, code="cotan:\n  markers: {progenitors: [Vim, Hes1], layer I: [Reln]}")
+        return None
+    summary = read_json(files["summary"])
+    if reason := summary.get("left_out"):
+        section.attention(f"There are no gene clusters. {reason}")
+        return None
+    genes = read_table(files["clusters"])
+    _judge_clusters(section, genes, summary)
+    _draw_clusters(section, genes, summary, files)
+    return genes
+
+
+def _judge_clusters(section: Section, genes: pd.DataFrame, summary: dict[str, Any]) -> None:
     for reason in summary["dropped"]:
         section.attention(f"The primary marker {reason}")
     sizes = genes["cluster"].value_counts(sort=False)
@@ -103,19 +113,25 @@ def show_clusters(
         f"{counted(len(sizes), 'cluster')} by Ward's method on {summary['distance'].replace('eu', 'Eu')} "
         "distances."
     )
+
+
+def _draw_clusters(
+    section: Section, genes: pd.DataFrame, summary: dict[str, Any], files: Mapping[str, str]
+) -> None:
+    path, tree = Path(files["clusters"]), read_table(files["tree"])
     first, second = summary["pca_variance"]
     caption = (
         f"{MAPS_KEY} The two principal components hold {first:.0%} and {second:.0%} of the variance, and the "
         f"stress of the MDS is {summary['mds_stress']:.1%}."
     )
-    section.figure("maps", gene_maps(genes), "The markers' co-expression space", caption, data=paths[0])
-    section.figure("tree", gene_tree(genes, tree), "Gene clusters", TREE_KEY, data=paths[1])
+    section.figure("maps", gene_maps(genes), "The markers' co-expression space", caption, data=path)
+    section.figure("tree", gene_tree(genes, tree), "Gene clusters", TREE_KEY, data=files["tree"])
     clustered = genes.dropna(subset="cluster")[
         ["gene", "symbol", "cluster", "stability", "ldi", "marker", "group"]
     ]
     caption = "LDI is high for a gene that is strongly tied, with either sign, to some of the markers."
     section.table("cluster_genes", clustered, "The genes of each cluster", caption)
-    _show_stability(section, genes, "cluster", paths[0])
+    _show_stability(section, genes, "cluster", path)
 
 
 def show_heatmaps(section: Section, model: Model, var: pd.DataFrame, heatmaps: Mapping[str, Any]) -> None:

@@ -104,7 +104,9 @@ def symbols_of(adata: "AnnData") -> pd.Index:
 
 
 def fill_symbols(var: pd.DataFrame, column: object | None) -> list[str]:
-    symbols = var.index if column is None else var[column]
+    if column is None:
+        return list(map(str, var.index.tolist()))
+    symbols = var[column]
     pairs = zip(var.index.tolist(), symbols.tolist(), pd.isna(symbols).tolist(), strict=True)
     return [str(name if absent or symbol in ("", "NA") else symbol) for name, symbol, absent in pairs]
 

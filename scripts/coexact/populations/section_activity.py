@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from coexact.populations.plots_genes import edge_coactivity
-from coexact.populations.section import Grouping
+from coexact.populations.section_groups import Grouping
 from coexact.populations.uniqueness import MOST_PAIRS
 from coexact.report.section import Section
 
