@@ -9,8 +9,6 @@ from coexact.compute import kernel, map_threads
 from coexact.mixtures.expression import cell_blocks
 from coexact.mixtures.slots import LOW, NO_CALL
 
-GENE_CUTS = np.dtype([("row", np.int32), ("fitted", np.int32), ("lowest", float), ("highest", float)])
-
 
 class Calls(NamedTuple):
     """`codes` and `votes` follow the matrix's stored values.
@@ -32,17 +30,22 @@ def call_values(
     floors: np.ndarray,
     threads: int | None = None,
 ) -> Calls:
-    """Call the genes in `columns` by their rows of sorted `cuts`. Nothing up to its cell's floor is high."""
+    """Call the genes in `columns` by their rows of `cuts`. Nothing up to its cell's floor is high."""
     cells, genes = log2cpm.shape
-    known, rows, fitted = np.zeros(genes, GENE_CUTS), np.arange(len(columns)), (~np.isnan(cuts)).sum(axis=1)
-    known[columns] = np.rec.fromarrays([rows, fitted, cuts[:, 0], cuts[rows, fitted - 1]], GENE_CUTS)
+    # The values have 32 bits, so cuts rounded down to as many give the same votes from half the memory.
+    nearest = cuts.astype(np.float32)
+    gene_cuts = np.full((genes, cuts.shape[1]), np.nan, np.float32)
+    gene_cuts[columns] = np.where(nearest > cuts, np.nextafter(nearest, -np.inf), nearest)
+    fitted = (~np.isnan(gene_cuts)).sum(axis=1)
     codes, votes = np.empty(log2cpm.nnz, np.int8), np.zeros(log2cpm.nnz, np.uint16)
     per_cell, starts = np.zeros((cells, 3), np.int64), log2cpm.indptr.astype(np.int64)
 
     def call(block: range) -> np.ndarray:
         per_gene = np.zeros((genes, 3), np.int32)
         calls = Calls(codes, votes, per_cell, per_gene)
-        _call(block.start, block.stop, starts, log2cpm.indices, log2cpm.data, cuts, known, floors, calls)
+        _call(
+            block.start, block.stop, starts, log2cpm.indices, log2cpm.data, gene_cuts, fitted, floors, calls
+        )
         return per_gene
 
     tallies = map_threads(call, cell_blocks(log2cpm), threads, "Calling")
@@ -57,7 +60,7 @@ def _call(
     genes: np.ndarray,
     values: np.ndarray,
     cuts: np.ndarray,
-    known: np.ndarray,
+    fitted: np.ndarray,
     floors: np.ndarray,
     calls: Calls,
 ) -> None:
@@ -65,19 +68,17 @@ def _call(
     for cell in range(first, stop):
         for entry in range(starts[cell], starts[cell + 1]):
             gene, value = genes[entry], values[entry]
-            own = known[gene]
-            if own.fitted == 0:
+            if fitted[gene] == 0:
                 codes[entry] = NO_CALL
                 per_gene[gene, 2] += 1
                 continue
-            below = own.fitted * (value > own.lowest)
-            # Only the few values between a gene's cuts need them all, which don't fit the cache.
-            if (value > own.lowest) & (value <= own.highest):
-                below = np.searchsorted(cuts[own.row, : own.fitted], value)
+            below = 0
+            for repeat in range(cuts.shape[1]):  # unlike a binary search, this never waits for memory
+                below += cuts[gene, repeat] < value
             if value <= floors[cell]:
-                per_cell[cell, 2] += 2 * below > own.fitted
+                per_cell[cell, 2] += 2 * below > fitted[gene]
                 below = 0
-            is_high = int(2 * below > own.fitted)
+            is_high = int(2 * below > fitted[gene])
             codes[entry], votes[entry] = LOW + is_high, below
             per_cell[cell, is_high] += 1
             per_gene[gene, is_high] += 1
