@@ -5,6 +5,8 @@ import io
 import sys
 import tempfile
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 from matplotlib import pyplot
 
@@ -20,35 +22,44 @@ def draw(*drawings):
     pyplot.close("all")
 
 
-def time_functions(protocol, cells):
-    with tempfile.TemporaryDirectory() as folder:
+def time_study(protocol, cells):
+    """In a new process, so that its memory is the study's alone and it pays a user's imports."""
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn")) as pool:
         simulate_study(protocol, cells).write_h5ad(f"{folder}/study.h5ad")
-        costs = {"read_counts": measure(lambda: coexact.read_counts(f"{folder}/study.h5ad"))}
-        adata, costs["read_counts"].result = costs["read_counts"].result, None
-        steps = {
-            "tl.ternary": lambda: tl.ternary(adata),
-            "tl.coactivation": lambda: tl.coactivation(adata, MATURITY_MARKERS),
-            "tl.networks": lambda: tl.networks(adata, MATURITY_MARKERS),
-            "tl.cotan": lambda: tl.cotan(adata),
-            "tl.edges": lambda: tl.edges(adata),
-            "tl.null_check": lambda: tl.null_check(adata),
-            "tl.cleaning_rounds": lambda: tl.cleaning_rounds(adata),
-            "tl.gene_clusters": lambda: tl.gene_clusters(adata, PRIMARY_MARKERS),
-            "tl.gene_modules": lambda: tl.gene_modules(adata),
-            "tl.populations": lambda: tl.populations(adata),
-            "tl.dea": lambda: tl.dea(adata),
-            "tl.uniformity": lambda: tl.uniformity(adata),
-            "pl.depth, gdi, umap": lambda: draw(pl.depth(adata), pl.gdi(adata), pl.umap(adata)),
-            "write_h5ad": lambda: adata.write_h5ad(f"{folder}/results.h5ad"),
-        }
-        return costs | {name: measure_if_supported(step) for name, step in steps.items()}
+        return pool.submit(time_functions, folder).result()
 
 
-def measure_if_supported(step):
+def time_functions(folder):
+    reading = measure(lambda: coexact.read_counts(f"{folder}/study.h5ad"))
+    adata = reading.result
+    steps = {
+        "tl.ternary": lambda: tl.ternary(adata),
+        "tl.coactivation": lambda: tl.coactivation(adata, MATURITY_MARKERS),
+        "tl.networks": lambda: tl.networks(adata, MATURITY_MARKERS),
+        "tl.cotan": lambda: tl.cotan(adata),
+        "tl.edges": lambda: tl.edges(adata),
+        "tl.null_check": lambda: tl.null_check(adata),
+        "tl.cleaning_rounds": lambda: tl.cleaning_rounds(adata),
+        "tl.gene_clusters": lambda: tl.gene_clusters(adata, PRIMARY_MARKERS),
+        "tl.gene_modules": lambda: tl.gene_modules(adata),
+        "tl.populations": lambda: tl.populations(adata),
+        "tl.dea": lambda: tl.dea(adata),
+        "tl.uniformity": lambda: tl.uniformity(adata),
+        "pl.depth, gdi, umap": lambda: draw(pl.depth(adata), pl.gdi(adata), pl.umap(adata)),
+        "write_h5ad": lambda: adata.write_h5ad(f"{folder}/results.h5ad"),
+    }
+    return {"read_counts": figures_of(reading)} | {name: attempt(step) for name, step in steps.items()}
+
+
+def figures_of(cost):
+    return f"{cost.cpu:.2f} / {cost.wall:.2f} / {cost.peak_mb:,.0f}"
+
+
+def attempt(step):
     try:
-        return measure(step)
+        return figures_of(measure(step))
     except coexact.InputError:  # too few cells, too shallow, or the step before was
-        return None
+        return "left out"
 
 
 def main():
@@ -60,12 +71,11 @@ def main():
         [{"Start-up": line} | measure_command([sys.executable, "-c", line]).columns() for line in imports]
     )
 
-    time_functions("plate", 200)  # compiles
+    time_study("plate", 100)  # compiles, if the kernels are new
     rows = defaultdict(dict)
     for study in studies:
         protocol, cells = study.split(":")
-        for name, cost in time_functions(protocol, int(cells)).items():
-            figures = f"{cost.cpu:.2f} / {cost.wall:.2f} / {cost.peak_mb:,.0f}" if cost else "left out"
+        for name, figures in time_study(protocol, int(cells)).items():
             rows[name][f"{protocol}, {int(cells):,} cells"] = figures
     print_table([{"Function (CPU s / wall s / peak MB)": name} | columns for name, columns in rows.items()])
 
