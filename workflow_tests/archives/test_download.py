@@ -11,7 +11,7 @@ from coexact.archives.download import RemoteFile, download, download_once
 from coexact.archives.locations import PUBLIC_ADDRESSES, file_name, redirected
 from support.schema import SCHEMA
 
-CONTENT = gzip.compress(random.Random(0).randbytes(40_000))
+CONTENT = gzip.compress(random.Random(0).randbytes(40_000), mtime=0)
 MD5 = hashlib.md5(CONTENT).hexdigest()
 
 

@@ -124,8 +124,8 @@ def test_feature_counts_annotation_is_not_cells(tmp_path, separator):
         (TABLE.to_csv(header=False), "expected cell names, but found 'Omp'"),
         (TABLE.to_csv(index=False), "no gene names"),
         (TSV.encode("utf-16"), "not UTF-8"),
-        (gzip.compress(TSV.encode())[:-12], "can't be read to its end"),
-        (gzip.compress(TSV.encode())[:20] + b"\xff" * 60, "can't be read to its end"),
+        (gzip.compress(TSV.encode(), mtime=0)[:-12], "can't be read to its end"),
+        (gzip.compress(TSV.encode(), mtime=0)[:20] + b"\xff" * 60, "can't be read to its end"),
     ],
 )
 def test_what_cannot_be_read_is_named(tmp_path, text, message):
