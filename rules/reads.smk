@@ -67,7 +67,7 @@ if not OWN_INDEX:
             "benchmarks/star_index.tsv"
         conda:
             "../envs/reads.yaml"
-        threads: cores(8, per_input_mb=0.5)
+        threads: 8
         resources:
             mem_mb=star_memory,
             runtime=minutes(20, per_input_gb=300),

@@ -47,11 +47,10 @@ def time_e175():
     paper = yaml.safe_load((ROOT / "config/cotan2021.yaml").read_text())
     markers = paper["datasets"]["e175"]["cotan"]["markers"]
     config = {"datasets": {"e175": {"counts": str(E175)}}, "cotan": {"markers": markers}}
-    run(config, "cotan")  # compiles, if the kernels are new
+    # CPU time beyond the wall time would show a job that takes more threads than it was given.
+    yield "E17.5, `all`, `--cores 1`, compiling what is new", run(config, cores=1)
     yield "E17.5, `cotan`", run(config, "cotan")
     yield "E17.5, `all`", run(config)
-    # CPU time beyond the wall time would show a job that takes more threads than it was given.
-    yield "E17.5, `all`, `--cores 1`", run(config, cores=1)
 
 
 def time_study(protocol, cells):
