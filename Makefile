@@ -9,9 +9,9 @@ demo: install
 	.venv/bin/snakemake --cores $(CORES)
 	@echo "Open results/report.html"
 
-# One process more than cores, since tests wait for Slurm, for servers and for the demo.
+# More processes than cores, since tests wait for Slurm, for servers and for the demo.
 test: install lint
-	.venv/bin/pytest --numprocesses $$(($(CORES) + 1)) --dist loadfile --no-loadscope-reorder
+	.venv/bin/pytest --numprocesses $$(($(CORES) + 2)) --dist loadfile --no-loadscope-reorder
 
 lint: install
 	.venv/bin/ruff check

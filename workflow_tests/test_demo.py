@@ -6,7 +6,6 @@ import scanpy
 from sklearn.metrics import adjusted_rand_score
 
 from coexact.storage import read_table
-from support.workflow import ROOT, snakemake
 
 KINDS = ["mature", "immature", "A", "B"]
 DATASETS = ["plate", "deep", "shallow"]
@@ -65,15 +64,14 @@ def test_cotan_finds_the_modules_and_the_populations(demo, roles, kinds, dataset
     assert adjusted_rand_score(kinds[cells["cell"]], cells["population"]) >= 0.9
 
 
-def test_a_second_run_has_nothing_to_do_and_a_setting_reruns_only_what_follows(demo):
-    config = ROOT / "config/config.yaml"
-    assert "Nothing to be done" in snakemake(demo, config, "--dry-run")
-    planned = snakemake(demo, config, "--dry-run", "--config", "mixture={seed: 1}")
+def test_a_second_run_has_nothing_to_do_and_a_setting_reruns_only_what_follows(installed, demo):
+    assert "Nothing to be done" in installed.snakemake(demo, "--dry-run")
+    planned = installed.snakemake(demo, "--dry-run", "--config", "mixture={seed: 1}")
     assert "fit_mixtures" in planned
     assert not [rule for rule in ("count_batch", "read_counts", "fit_cotan") if f"rule {rule}:" in planned]
 
 
-def test_snakemakes_own_report_has_the_figures_in_categories(demo, tmp_path):
-    snakemake(demo, ROOT / "config/config.yaml", "--report", tmp_path / "report.html")
+def test_snakemakes_own_report_has_the_figures_in_categories(installed, demo, tmp_path):
+    installed.snakemake(demo, "--report", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
     assert all(f'"{category}"' in page for category in ("Report", "Reads", "COTAN"))

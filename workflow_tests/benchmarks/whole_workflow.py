@@ -27,9 +27,9 @@ def run(config, *arguments, cores="all", **variables):
         command = ["snakemake", "-s", ROOT / "Snakefile", "--configfile", "config.yaml", "--cores", cores]
         cost = measure_command([*command, *arguments], cwd=folder, env=ENVIRONMENT | variables)
         jobs = [
-            (rule, *map(float, USED.search(Path(folder, log).read_text()).groups()), int(asked))
+            (rule, *map(float, used.groups()), int(asked))
             for rule, log, asked in JOB.findall(cost.result)
-            if Path(folder, log).exists()
+            if Path(folder, log).exists() and (used := USED.search(Path(folder, log).read_text()))
         ]
     cost.result = pd.DataFrame(jobs, columns=["rule", "cpu", "mb", "asked_mb"])
     return cost

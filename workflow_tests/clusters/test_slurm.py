@@ -6,10 +6,11 @@ from collections import Counter
 
 import pandas as pd
 import pytest
+import yaml
 
 from coexact.storage import read_h5ad
 from support.slurm import one_node_slurm
-from support.workflow import ENVIRONMENT, ROOT, keep_only_plate
+from support.workflow import ENVIRONMENT, ROOT
 
 # This cluster has no accounts, its file system no delay, and its jobs are short.
 SITE = "--slurm-no-account --slurm-status-command squeue --slurm-init-seconds-before-status-checks 1"
@@ -21,7 +22,9 @@ PLACE_BOUND = ["fastq_1", "fastq_2", "key", "batch"]
 @pytest.fixture(scope="module")
 def cluster_run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("slurm")
-    keep_only_plate(ROOT / "config/config.yaml", folder / "config.yaml")
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    config["datasets"] = {"plate": config["datasets"]["plate"]}  # takes every rule, in half the jobs
+    (folder / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
     command = ["snakemake", "-s", ROOT / "Snakefile", "--configfile", "config.yaml"]
     command += ["--profile", ROOT / "config/profiles/slurm", *SITE.split()]
     with one_node_slurm() as slurm:

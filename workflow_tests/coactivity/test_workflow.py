@@ -32,7 +32,7 @@ def olfactory(fletcher, tmp_path_factory):
         },
         "networks": {"cells": ["OEL14_N728_S521"]},
     }
-    snakemake(folder, config)
+    snakemake(folder, config, *SECTIONS[:2])
     return folder / "results"
 
 
@@ -52,8 +52,8 @@ def test_known_genes_of_immature_neurons_go_with_gap43(olfactory):
     assert pair["coactive"] > 2 * pair["expected"]
 
 
-def test_the_report_shows_every_analysis_of_the_olfactory_cells(olfactory):
-    page = (olfactory / "report.html").read_text()
+def test_the_sections_show_every_analysis_of_the_olfactory_cells(olfactory):
+    page = "".join((olfactory.parent / section / "section.json").read_text() for section in SECTIONS)
     for text in ("coactive with Gng13", "Figure 3", "Figure 4", "Figure 5", "Gallery of networks"):
         assert text in page
     assert len(read_table(olfactory / "combined/networks/cells_by_threshold.tsv.gz")) == 6 * 848

@@ -11,14 +11,6 @@ ROOT = Path(__file__).resolve().parents[2]
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 
-def keep_only_plate(source, path):
-    """Write the demo's config with its dataset of reads alone, which takes every rule in half the jobs."""
-    config = yaml.safe_load(source.read_text())
-    path.write_text(
-        yaml.safe_dump(config | {"datasets": {"plate": config["datasets"]["plate"]}}, sort_keys=False)
-    )
-
-
 def snakemake(folder, config, *arguments, succeeds=True, cores=2):
     """Run in `folder` with `config` (a dict, or a file's path), and return all that was printed."""
     if isinstance(config, dict):
