@@ -67,7 +67,7 @@ if not OWN_INDEX:
             "benchmarks/star_index.tsv"
         conda:
             "../envs/reads.yaml"
-        threads: 8
+        threads: STAR_THREADS
         resources:
             mem_mb=star_memory,
             runtime=minutes(20, per_input_gb=300),

@@ -2,7 +2,7 @@ import json
 
 from coexact.archives.locations import digest
 from coexact.reads.batches import FAULTS, is_local, probe_runs, run_key, sheet_rows
-from coexact.reads.memory import machine_memory_mb, star_job_mb
+from coexact.reads.memory import STAR_THREADS, machine_memory_mb, star_job_mb
 
 READS = config["reads"]
 OWN_INDEX = config["reference"].get("star_index")
@@ -93,8 +93,8 @@ def collecting_memory(wildcards, attempt):
 
 
 def batch_cores(wildcards):
-    """A thread for each 25 MB of FASTQ, up to eight."""
-    return min(8, int(1 + 40 * batch_of(wildcards)["gigabytes"]))
+    """A thread for each 25 MB of FASTQ, up to as many as `plan` allows for."""
+    return min(STAR_THREADS, int(1 + 40 * batch_of(wildcards)["gigabytes"]))
 
 
 def batch_minutes(base, per_gigabyte):
