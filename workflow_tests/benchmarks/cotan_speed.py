@@ -1,6 +1,4 @@
-"""COTAN from filter to GDI and edges, on simulated counts: `python cotan_speed.py [--large]`."""
-
-import sys
+"""COTAN from filter to GDI and edges, on simulated counts. `python_api` times larger ones."""
 
 import anndata
 import numpy as np
@@ -32,7 +30,7 @@ def simulate(genes, cells, density, seed=0):
     return anndata.AnnData(sparse.vstack(parts, format="csr"))
 
 
-def rows_for(genes, cells, density, repeats):
+def rows_for(genes, cells, density, repeats=3):
     adata = simulate(genes, cells, density)
     name = f"{genes:,} × {cells:,}, {adata.X.nnz / genes / cells:.0%} non-zero"
     steps = {
@@ -51,7 +49,5 @@ if __name__ == "__main__":
     small = simulate(600, 300, 0.2)
     first = measure(lambda: (cotan(small), edges(small), null_check(small)))
     rows = [{"Genes × cells": "600 × 300", "Step": "first call: compile or load", **first.columns()}]
-    rows += [*rows_for(8000, 200, 0.21, 3), *rows_for(8000, 2000, 0.21, 3)]
-    if "--large" in sys.argv:
-        rows += [*rows_for(20_000, 10_000, 0.05, 1), *rows_for(20_000, 100_000, 0.05, 1)]
+    rows += [*rows_for(8000, 200, 0.21), *rows_for(8000, 2000, 0.21)]
     print_table(rows)
